@@ -1,0 +1,28 @@
+//! Training, published baselines, evaluation and benchmarks. Run it as `cargo lab`.
+
+mod links;
+mod paths;
+mod sets;
+mod topics;
+mod training;
+
+use clap::Parser;
+
+/// Trains and measures Crossmatch's models on the data sets in the folder that CROSSMATCH_DATA names.
+#[derive(Parser)]
+enum Job {
+    #[command(subcommand)]
+    Topics(topics::Command),
+    #[command(subcommand)]
+    Links(links::Command),
+    #[command(subcommand)]
+    Sets(sets::Command),
+}
+
+fn main() -> anyhow::Result<()> {
+    match Job::parse() {
+        Job::Topics(command) => topics::run(command),
+        Job::Links(command) => links::run(command),
+        Job::Sets(command) => sets::run(command),
+    }
+}

@@ -1,0 +1,1 @@
+//! Links: which rows are the same thing.

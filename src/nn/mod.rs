@@ -1,0 +1,32 @@
+//! Networks. Each is one function, generic over [`Ops`]: [`Inference`] runs it on ndarray, and the lab runs the same
+//! function on candle to train it.
+
+mod inference;
+
+pub use inference::{Inference, Weights};
+use ndarray::Array2;
+
+use crate::text::SparseRows;
+
+/// The operations that networks are written in. Every value is a matrix with one row for each example.
+pub trait Ops {
+    type Value: Clone;
+
+    /// A value that is not learned.
+    fn input(&self, values: Array2<f32>) -> Self::Value;
+    /// A learned value. Training creates it on first use, with `spread` as the deviation of its random start.
+    fn weight(&self, name: &str, shape: (usize, usize), spread: f32) -> Self::Value;
+    fn matmul(&self, a: &Self::Value, b: &Self::Value) -> Self::Value;
+    /// The product of constant sparse rows with `table`: weighted sums of embeddings.
+    fn sparse_matmul(&self, rows: &SparseRows, table: &Self::Value) -> Self::Value;
+    /// `b` may be a single row or column, which is repeated.
+    fn add(&self, a: &Self::Value, b: &Self::Value) -> Self::Value;
+    fn relu(&self, a: &Self::Value) -> Self::Value;
+}
+
+/// A fully connected layer from `shape.0` to `shape.1` values, with no activation.
+pub fn linear<O: Ops>(ops: &O, name: &str, input: &O::Value, shape: (usize, usize)) -> O::Value {
+    let weight = ops.weight(&format!("{name}.weight"), shape, (shape.0 as f32).sqrt().recip());
+    let bias = ops.weight(&format!("{name}.bias"), (1, shape.1), 0.0);
+    ops.add(&ops.matmul(input, &weight), &bias)
+}

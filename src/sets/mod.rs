@@ -1,0 +1,1 @@
+//! Sets: what a table's columns hold.

@@ -1,0 +1,82 @@
+//! A table in memory. Every cell is text, and all of them share one buffer.
+
+use serde::ser::{Serialize, SerializeStruct, Serializer};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Table {
+    /// The file that it came from, for messages. May be empty.
+    pub name: String,
+    /// What the user should know about how it was read.
+    pub notes: Vec<String>,
+    columns: Vec<String>,
+    text: String,
+    /// Where each cell ends in `text`, row by row.
+    ends: Vec<usize>,
+}
+
+impl Table {
+    pub fn new(columns: impl IntoIterator<Item: Into<String>>) -> Self {
+        Self { columns: columns.into_iter().map(Into::into).collect(), ..Self::default() }
+    }
+
+    pub fn from_rows(
+        columns: impl IntoIterator<Item: Into<String>>,
+        rows: impl IntoIterator<Item: IntoIterator<Item: AsRef<str>>>,
+    ) -> Self {
+        let mut table = Self::new(columns);
+        rows.into_iter().for_each(|row| table.push_row(row));
+        table
+    }
+
+    /// Adds a row, padded with empty cells or cut to the table's width.
+    pub fn push_row(&mut self, cells: impl IntoIterator<Item: AsRef<str>>) {
+        let mut cells = cells.into_iter();
+        for _ in 0..self.columns.len() {
+            if let Some(cell) = cells.next() {
+                self.text.push_str(cell.as_ref());
+            }
+            self.ends.push(self.text.len());
+        }
+    }
+
+    pub fn columns(&self) -> &[String] {
+        &self.columns
+    }
+
+    pub fn row_count(&self) -> usize {
+        self.ends.len().checked_div(self.columns.len()).unwrap_or(0)
+    }
+
+    /// Both indices count from 0.
+    pub fn cell(&self, row: usize, column: usize) -> &str {
+        let index = row * self.columns.len() + column;
+        let start = index.checked_sub(1).map_or(0, |previous| self.ends[previous]);
+        &self.text[start..self.ends[index]]
+    }
+
+    pub fn row(&self, row: usize) -> impl ExactSizeIterator<Item = &str> + Clone {
+        (0..self.columns.len()).map(move |column| self.cell(row, column))
+    }
+
+    pub fn column(&self, column: usize) -> impl ExactSizeIterator<Item = &str> + Clone {
+        (0..self.row_count()).map(move |row| self.cell(row, column))
+    }
+
+    /// The first column with this name, whatever its case and padding.
+    pub fn find_column(&self, name: &str) -> Option<usize> {
+        let exact = self.columns.iter().position(|column| column == name);
+        exact.or_else(|| self.columns.iter().position(|column| column.trim().eq_ignore_ascii_case(name)))
+    }
+}
+
+impl Serialize for Table {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let rows: Vec<Vec<&str>> = (0..self.row_count()).map(|row| self.row(row).collect()).collect();
+        let mut table = serializer.serialize_struct("Table", 4)?;
+        table.serialize_field("name", &self.name)?;
+        table.serialize_field("columns", &self.columns)?;
+        table.serialize_field("rows", &rows)?;
+        table.serialize_field("notes", &self.notes)?;
+        table.end()
+    }
+}

@@ -1,0 +1,11 @@
+//! Text as the three jobs see it: folded, split into words, numbered, and held as sparse vectors.
+
+mod fold;
+mod sparse;
+mod vocabulary;
+mod words;
+
+pub use fold::{fold, fold_into};
+pub use sparse::SparseRows;
+pub use vocabulary::Vocabulary;
+pub use words::{is_unspaced, words};

@@ -1,0 +1,1 @@
+//! Topics: matching documents across two collections.
