@@ -1,6 +1,9 @@
 //! A table in memory. Every cell is text, and all of them share one buffer.
 
+use rustc_hash::FxHashSet;
 use serde::ser::{Serialize, SerializeStruct, Serializer};
+
+use super::{numbered, some_of};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Table {
@@ -67,16 +70,54 @@ impl Table {
         let exact = self.columns.iter().position(|column| column == name);
         exact.or_else(|| self.columns.iter().position(|column| column.trim().eq_ignore_ascii_case(name)))
     }
+
+    /// Each row's id, and notes on missing and repeated ones. The id is the cell in the column named `id`, or the row's
+    /// number from 1 if there is no such column. An empty cell gives "row 3", which no numeric id can be mistaken for.
+    pub fn ids(&self) -> (Vec<String>, Vec<String>) {
+        let Some(column) = self.find_column("id") else {
+            return ((1..=self.row_count()).map(|row| row.to_string()).collect(), Vec::new());
+        };
+        let (mut seen, mut reported) = (FxHashSet::default(), FxHashSet::default());
+        let (mut ids, mut missing, mut repeated) = (Vec::new(), Vec::new(), Vec::new());
+        for (row, id) in (1..).zip(self.column(column)) {
+            if id.trim().is_empty() {
+                missing.push(row);
+                ids.push(format!("row {row}"));
+                continue;
+            }
+            if !seen.insert(id) && reported.insert(id) {
+                repeated.push(format!("\"{id}\""));
+            }
+            ids.push(id.to_owned());
+        }
+        let place = if self.name.is_empty() { String::new() } else { format!(" in {}", self.name) };
+        let mut notes = Vec::new();
+        if !repeated.is_empty() {
+            notes.push(format!("Some ids are repeated{place}: {}. Every row was kept.", some_of(&repeated)));
+        }
+        if !missing.is_empty() {
+            notes
+                .push(format!("The id is missing{place} for {}. The row number stands in.", numbered("row", &missing)));
+        }
+        (ids, notes)
+    }
 }
 
 impl Serialize for Table {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let rows: Vec<Vec<&str>> = (0..self.row_count()).map(|row| self.row(row).collect()).collect();
         let mut table = serializer.serialize_struct("Table", 4)?;
         table.serialize_field("name", &self.name)?;
         table.serialize_field("columns", &self.columns)?;
-        table.serialize_field("rows", &rows)?;
+        table.serialize_field("rows", &Rows(self))?;
         table.serialize_field("notes", &self.notes)?;
         table.end()
+    }
+}
+
+struct Rows<'a>(&'a Table);
+
+impl Serialize for Rows<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq((0..self.0.row_count()).map(|row| self.0.row(row).collect::<Vec<_>>()))
     }
 }

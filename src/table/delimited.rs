@@ -1,0 +1,77 @@
+//! CSV, TSV and pasted text.
+
+use super::grid::Grid;
+use super::quotes::mend;
+use super::write::without_guard;
+use super::{numbered, separator, unreadable};
+use crate::Result;
+
+pub(super) fn records(text: &str, separator: u8) -> csv::Reader<&[u8]> {
+    csv::ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes())
+}
+
+/// The rows, and the separator that was used.
+pub(super) fn read(text: &str, chosen: Option<&str>, notes: &mut Vec<String>) -> Result<(Grid, u8)> {
+    let (declared, text) = declared_separator(text);
+    let separator = chosen.map(separator::parse).transpose()?.or(declared).unwrap_or_else(|| separator::guess(text));
+    let padded = is_padded(text, separator);
+    let mended = mend(text, separator);
+    if mended.stray_quotes > 0 {
+        notes.push(format!("Stray quotation marks were kept as text. Cells with one: {}.", mended.stray_quotes));
+    }
+
+    let text = mended.text.as_bytes();
+    let (mut grid, mut reader, mut record) = (Grid::default(), records(&mended.text, separator), Default::default());
+    let (mut line, mut counted, mut guards, mut run_on) = (1, 0, 0, Vec::new());
+    while reader.read_record(&mut record).map_err(|cause| unreadable(cause.to_string()))? {
+        // The parser counts neither lone carriage returns nor the empty lines before a record.
+        let after_last = record.position().map_or(counted, |position| position.byte() as usize);
+        let start = after_last + text[after_last..].iter().take_while(|byte| b"\r\n".contains(byte)).count();
+        line += line_breaks(&text[counted..start]);
+        counted = start;
+        if record.as_slice().contains('\n') && record.iter().any(|cell| holds_rows(cell, separator, record.len())) {
+            run_on.push(line);
+        }
+        let cells = record.iter().enumerate().map(|(column, cell)| {
+            let cell = if padded && column > 0 { cell.strip_prefix(' ').unwrap_or(cell) } else { cell };
+            without_guard(cell).inspect(|_| guards += 1).unwrap_or(cell)
+        });
+        grid.push(line, cells)?;
+    }
+    if guards > 0 {
+        notes.push(format!("The apostrophe that marks formula-like text was removed. Cells with one: {guards}."));
+    }
+    if !run_on.is_empty() {
+        let lines = numbered("line", &run_on);
+        notes.push(format!("A quoted cell seems to hold whole rows ({lines}). Check for an unclosed quotation mark."));
+    }
+    Ok((grid, separator))
+}
+
+/// Excel's `sep=;` first line. Its line break stays, so that lines keep their numbers.
+fn declared_separator(text: &str) -> (Option<u8>, &str) {
+    match text.as_bytes() {
+        [b's', b'e', b'p', b'=', separator, b'\r' | b'\n', ..] => (Some(*separator), &text[5..]),
+        _ => (None, text),
+    }
+}
+
+/// Whether the file is typed as `a, b, c`, where the space belongs to the separator.
+fn is_padded(text: &str, separator: u8) -> bool {
+    let mark = char::from(separator);
+    let mut lines = text.split(['\n', '\r']).filter(|line| line.contains(mark)).take(2).peekable();
+    separator != separator::NONE
+        && lines.peek().is_some()
+        && lines.all(|line| line.split(mark).skip(1).all(|cell| cell.is_empty() || cell.starts_with(' ')))
+}
+
+fn line_breaks(bytes: &[u8]) -> usize {
+    let is_break = |at: usize| bytes[at] == b'\n' || (bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n'));
+    (0..bytes.len()).filter(|&at| is_break(at)).count()
+}
+
+/// Whether the cell's line breaks come exactly a row apart, as when two stray quotes enclose the rows between them.
+fn holds_rows(cell: &str, separator: u8, width: usize) -> bool {
+    let breaks = cell.matches('\n').count();
+    breaks > 0 && width > 2 && cell.bytes().filter(|&byte| byte == separator).count() == breaks * (width - 1)
+}

@@ -1,0 +1,94 @@
+//! Rows of text as a file holds them: of any length, and with no header yet.
+
+use super::limits;
+use crate::Result;
+
+#[derive(Default)]
+pub(super) struct Grid {
+    text: String,
+    cell_ends: Vec<usize>,
+    rows: Vec<Row>,
+    width: usize,
+}
+
+struct Row {
+    first_cell: usize,
+    length: usize,
+    line: usize,
+}
+
+pub(super) fn is_blank(cell: &str) -> bool {
+    cell.trim_start().is_empty()
+}
+
+impl Grid {
+    /// `line` is the number by which the user would find the row in the file.
+    pub fn push(&mut self, line: usize, cells: impl IntoIterator<Item: AsRef<str>>) -> Result<()> {
+        let first_cell = self.cell_ends.len();
+        for (column, cell) in cells.into_iter().enumerate() {
+            limits::COLUMNS.check(column + 1)?;
+            limits::CELL_BYTES.check(cell.as_ref().len())?;
+            self.text.push_str(cell.as_ref());
+            limits::BYTES.check(self.text.len())?;
+            self.cell_ends.push(self.text.len());
+        }
+        let length = self.cell_ends.len() - first_cell;
+        self.width = self.width.max(length);
+        self.rows.push(Row { first_cell, length, line });
+        // One row may yet be the header.
+        limits::ROWS.check(self.len() - 1)?;
+        limits::CELLS.check((self.len() - 1).saturating_mul(self.width))
+    }
+
+    pub fn len(&self) -> usize {
+        self.rows.len()
+    }
+
+    /// The length of the longest row.
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    pub fn line(&self, row: usize) -> usize {
+        self.rows[row].line
+    }
+
+    /// Empty beyond the end of the row.
+    pub fn cell(&self, row: usize, column: usize) -> &str {
+        let Row { first_cell, length, .. } = self.rows[row];
+        if column >= length {
+            return "";
+        }
+        let index = first_cell + column;
+        &self.text[index.checked_sub(1).map_or(0, |previous| self.cell_ends[previous])..self.cell_ends[index]]
+    }
+
+    pub fn row(&self, row: usize) -> impl ExactSizeIterator<Item = &str> + DoubleEndedIterator + Clone {
+        (0..self.rows[row].length).map(move |column| self.cell(row, column))
+    }
+
+    /// How many cells of the row hold something.
+    pub fn filled(&self, row: usize) -> usize {
+        self.row(row).filter(|cell| !is_blank(cell)).count()
+    }
+
+    /// The length of the row without its trailing blanks.
+    pub fn extent(&self, row: usize) -> usize {
+        self.row(row).rposition(|cell| !is_blank(cell)).map_or(0, |last| last + 1)
+    }
+
+    /// Whether an empty line or row comes just before this one.
+    pub fn follows_gap(&self, row: usize) -> bool {
+        row.checked_sub(1).is_some_and(|above| {
+            let breaks: usize = self.row(above).map(|cell| cell.matches('\n').count()).sum();
+            self.extent(above) == 0 || self.line(row) > self.line(above) + breaks + 1
+        })
+    }
+}
+
+/// The most common of some counts. Ties go to the larger.
+pub(super) fn most_common(counts: impl Iterator<Item = usize>) -> Option<usize> {
+    let mut counts: Vec<usize> = counts.collect();
+    counts.sort_unstable();
+    counts.chunk_by(|a, b| a == b).max_by_key(|run| run.len()).map(|run| run[0])
+}
