@@ -1,1 +1,15 @@
-fn main() {}
+//! The Crossmatch page. It computes nothing itself: every job goes through the published JavaScript API.
+
+mod api;
+mod app;
+mod components;
+mod format;
+mod links;
+mod route;
+mod sets;
+mod store;
+mod topics;
+
+fn main() {
+    leptos::mount::mount_to_body(app::App);
+}

@@ -1,1 +1,35 @@
-fn main() {}
+//! The `crossmatch` command line. Bad input exits with 1, and bad usage with 2.
+
+mod input;
+mod output;
+mod read;
+mod report;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Finds what two data sources have in common.
+///
+/// Inputs are CSV, TSV, JSON, JSON Lines, HTML or workbook files, gzipped or not. Results go to standard output as
+/// CSV; notes and progress go to standard error.
+#[derive(Parser)]
+#[command(version)]
+enum Command {
+    /// Show a file as the other commands read it
+    Read(read::Read),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Command::parse() {
+        Command::Read(command) => command.run(),
+    };
+    report::clear_progress();
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            report::error(&error);
+            ExitCode::from(if error.code == crossmatch::ErrorCode::InvalidOption { 2 } else { 1 })
+        }
+    }
+}

@@ -1,0 +1,6 @@
+//! The three jobs as a wasm module. It converts arguments and results, and decides nothing.
+
+mod links;
+mod sets;
+mod tables;
+mod topics;

@@ -1,0 +1,49 @@
+// The two things that browsers and Node do differently: starting a worker, and reading a file of the package.
+
+import { CrossmatchError } from "../errors.js";
+import type { Reply, Request } from "./messages.js";
+
+export interface Thread {
+  send(request: Request): void;
+  /** Whether the thread should keep a Node process alive. */
+  setBusy(busy: boolean): void;
+  end(): void;
+}
+
+export interface Platform {
+  spawn(source: string, onReply: (reply: Reply) => void, onFailure: (cause: string) => void): Thread;
+  read(location: URL | string, signal?: AbortSignal): Promise<Uint8Array<ArrayBuffer>>;
+}
+
+export async function download(location: URL | string, signal?: AbortSignal): Promise<Uint8Array<ArrayBuffer>> {
+  const response = await fetch(location, { signal });
+  if (!response.ok) throw new Error(`the server answered ${response.status}; check that the file is deployed there`);
+  if (response.headers.get("content-type")?.startsWith("text/html")) {
+    throw new Error("the server sent an HTML page in its place; check that the file is deployed there");
+  }
+  return new Uint8Array(await response.arrayBuffer());
+}
+
+let workerUrl: string | undefined;
+
+export const platform: Platform = {
+  spawn(source, onReply, onFailure) {
+    // A blob is of the page's own origin, wherever the library was loaded from.
+    workerUrl ??= URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
+    const worker = new Worker(workerUrl, { type: "module" });
+    worker.onmessage = (event: MessageEvent<Reply>) => onReply(event.data);
+    worker.onerror = (event) => onFailure(event.message || "allow it with `worker-src blob:` in the page's security policy");
+    return { send: (request) => worker.postMessage(request), setBusy: () => undefined, end: () => worker.terminate() };
+  },
+  read: download,
+};
+
+/** The bytes at a URL, or in Node also at a path. */
+export async function load(location: URL | string, signal?: AbortSignal): Promise<Uint8Array<ArrayBuffer>> {
+  try {
+    return await platform.read(location, signal);
+  } catch (cause) {
+    if (signal?.aborted) throw new CrossmatchError("aborted", "The call was cancelled.");
+    throw new CrossmatchError("load-failed", `Could not load ${String(location)}: ${(cause as Error).message}`);
+  }
+}

@@ -1,0 +1,22 @@
+//! Reading and writing the formats that need no large parser.
+
+use crossmatch::table::{self, ReadOptions};
+use crossmatch_bridge::{PackedReading, Result, from_js, table_from_js, to_js};
+use tsify::Ts;
+use wasm_bindgen::prelude::*;
+
+/// Gives nothing for a file that needs the formats module.
+#[wasm_bindgen(js_name = readTable)]
+pub fn read_table(name: &str, bytes: &[u8], options: Ts<ReadOptions>) -> Result<Option<Ts<PackedReading>>> {
+    table::read_light(name, bytes, &from_js(&options)?)?.map(|reading| to_js(&reading.into())).transpose()
+}
+
+#[wasm_bindgen(js_name = writeCsv)]
+pub fn write_csv(table: &str) -> Result<Vec<u8>> {
+    Ok(table::write_csv(&table_from_js("table", table)?))
+}
+
+#[wasm_bindgen(js_name = writeJson)]
+pub fn write_json(table: &str) -> Result<Vec<u8>> {
+    Ok(table::write_json(&table_from_js("table", table)?))
+}

@@ -1,0 +1,2 @@
+// In dist/, the library lies beside these scripts.
+export * from "../../pkg/types/src/index.js";

@@ -1,0 +1,74 @@
+//! The frame around the views: navigation, and what is kept in this browser.
+
+use leptos::prelude::*;
+
+use crate::route::Route;
+use crate::store::Store;
+use crate::{links, sets, topics};
+
+struct Section {
+    id: &'static str,
+    name: &'static str,
+    purpose: &'static str,
+    view: fn() -> AnyView,
+}
+
+const SECTIONS: &[Section] = &[
+    Section {
+        id: "topics",
+        name: "Topics",
+        purpose: "Compare and match documents",
+        view: || topics::TopicsView().into_any(),
+    },
+    Section {
+        id: "links",
+        name: "Links",
+        purpose: "Find the rows two tables share",
+        view: || links::LinksView().into_any(),
+    },
+    Section { id: "sets", name: "Sets", purpose: "See what a table holds", view: || sets::SetsView().into_any() },
+];
+
+#[component]
+pub fn App() -> impl IntoView {
+    let route = Route::follow(SECTIONS.iter().map(|section| section.id).collect());
+    let store = Store::default();
+    provide_context(route);
+    provide_context(store);
+
+    let link = move |section: &'static Section| {
+        view! {
+            <a href=move || route.href(section.id) aria-current=move || (route.view.get() == section.id).then_some("page")>
+                <strong>{section.name}</strong>
+                <span>{section.purpose}</span>
+            </a>
+        }
+    };
+    // A view is built on its first visit and then only hidden, so that it keeps its state.
+    let panel = move |section: &'static Section| {
+        view! {
+            <div id=format!("view-{}", section.id) class="view" hidden=move || route.view.get() != section.id>
+                <Show when=move || route.was_visited(section.id)>{untrack(section.view)}</Show>
+            </div>
+        }
+    };
+    let forget = move |_| {
+        if window().confirm_with_message("Remove your files, answers and models from this browser?") == Ok(true) {
+            store.forget_all();
+        }
+    };
+    view! {
+        <header class="masthead">
+            <a class="brand" href="#topics"><img src="icon.svg" alt="" width="28" height="28" />"Crossmatch"</a>
+            <nav aria-label="Jobs">{SECTIONS.iter().map(link).collect_view()}</nav>
+        </header>
+        <main>
+            {move || store.problem.get().map(|problem| view! { <p class="error" role="alert">{problem}</p> })}
+            {SECTIONS.iter().map(panel).collect_view()}
+        </main>
+        <footer class="colophon">
+            <span>"Nothing is uploaded. Your files and answers are kept in this browser, so a reload loses nothing."</span>
+            <button class="quiet" on:click=forget>"Forget my data"</button>
+        </footer>
+    }
+}

@@ -1,0 +1,16 @@
+//! Parts that every view uses.
+
+mod file_button;
+mod job;
+mod notes;
+mod select;
+mod table_input;
+mod table_preview;
+mod tabs;
+
+pub use file_button::FileButton;
+pub use job::{Job, JobStatus, Run};
+pub use notes::Notes;
+pub use select::Select;
+pub use table_input::{LoadedTable, TableInput, TableSlot};
+pub use tabs::Tabs;

@@ -1,0 +1,116 @@
+//! Builds the npm library into pkg/ and the static site into dist/.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use xshell::{Shell, cmd};
+
+use crate::tools::{self, WASM_TARGET};
+
+#[derive(Clone, Copy)]
+pub enum Profile {
+    Shipped,
+    Quick,
+}
+
+impl Profile {
+    /// Cargo's name for it, and the folder that Cargo builds it in.
+    fn names(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Shipped => ("wasm", "wasm"),
+            Self::Quick => ("dev", "debug"),
+        }
+    }
+}
+
+const BUNDLE: [&str; 4] = ["--bundle", "--format=esm", "--target=es2022", "--log-level=warning"];
+/// The patent example belongs to the site; every other model belongs to the library.
+const EXAMPLE_PREFIX: &str = "patents";
+
+pub fn library(shell: &Shell, profile: Profile) -> Result<()> {
+    tools::for_library(shell)?;
+    shell.remove_path("pkg")?;
+    wasm_modules(shell, profile)?;
+    // The worker travels inside the library as text, so no bundler or other origin can lose it.
+    cmd!(shell, "esbuild js/src/runtime/worker.ts {BUNDLE...} --minify --outfile=js/generated/worker.txt").run()?;
+    cmd!(shell, "esbuild js/src/index.ts js/src/node.ts {BUNDLE...} --external:node:* --outdir=pkg").run()?;
+    cmd!(shell, "tsc --project js").run()?;
+    for module in ["engine", "formats"] {
+        copy(shell, format!("js/generated/{module}.d.ts"), "pkg/types/generated")?;
+    }
+    for model in files(shell, "models", "xmatch")?.into_iter().filter(|model| !is_example(model)) {
+        copy(shell, model, "pkg/models")?;
+    }
+    Ok(())
+}
+
+fn wasm_modules(shell: &Shell, profile: Profile) -> Result<()> {
+    let (name, folder) = profile.names();
+    cmd!(
+        shell,
+        "cargo build --locked --profile {name} --target {WASM_TARGET} -p crossmatch-engine -p crossmatch-formats"
+    )
+    .env_remove("RUSTFLAGS")
+    .run()?;
+    let built = target_folder(shell).join(WASM_TARGET).join(folder);
+    let slim = ["--remove-name-section", "--remove-producers-section", "--omit-default-module-path"];
+    shell.create_dir("pkg")?;
+    for module in ["engine", "formats"] {
+        let input = built.join(format!("crossmatch_{module}.wasm"));
+        cmd!(shell, "wasm-bindgen {input} --target web {slim...} --out-dir js/generated --out-name {module}").run()?;
+        shell.copy_file(format!("js/generated/{module}_bg.wasm"), format!("pkg/{module}.wasm"))?;
+    }
+    Ok(())
+}
+
+pub fn site(shell: &Shell, profile: Profile) -> Result<()> {
+    library(shell, profile)?;
+    tools::trunk(shell)?;
+    let (name, _) = profile.names();
+    // Trunk rejects the values that people usually give NO_COLOR.
+    cmd!(shell, "trunk build --locked --cargo-profile {name}").env_remove("RUSTFLAGS").env_remove("NO_COLOR").run()?;
+    let scripts = files(shell, "www/host", "ts")?;
+    cmd!(
+        shell,
+        "esbuild {scripts...} {BUNDLE...} --minify --external:./crossmatch-www.js --external:./index.js --outdir=dist"
+    )
+    .run()?;
+    cmd!(shell, "esbuild www/styles/page.css --bundle --minify --log-level=warning --outdir=dist").run()?;
+    for file in ["pkg/index.js", "pkg/engine.wasm", "pkg/formats.wasm"] {
+        copy(shell, file, "dist")?;
+    }
+    for model in files(shell, "models", "xmatch")? {
+        copy(shell, model, "dist/models")?;
+    }
+    examples(shell)
+}
+
+/// Each script of www/examples writes one view's example files, from npm packages, into the folder that it is given.
+fn examples(shell: &Shell) -> Result<()> {
+    shell.create_dir("dist/examples")?;
+    for script in files(shell, "www/examples", "ts")? {
+        let bundled = "node_modules/.cache/crossmatch-example.mjs";
+        cmd!(shell, "esbuild {script} {BUNDLE...} --platform=node --packages=external --outfile={bundled}").run()?;
+        cmd!(shell, "node {bundled} dist/examples").run()?;
+    }
+    Ok(())
+}
+
+pub fn files(shell: &Shell, folder: &str, extension: &str) -> Result<Vec<PathBuf>> {
+    let wanted = |path: &PathBuf| {
+        path.extension().is_some_and(|found| found == extension) && !path.to_string_lossy().ends_with(".d.ts")
+    };
+    Ok(shell.read_dir(folder)?.into_iter().filter(wanted).collect())
+}
+
+pub fn target_folder(shell: &Shell) -> PathBuf {
+    shell.current_dir().join(shell.var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into()))
+}
+
+fn is_example(model: &Path) -> bool {
+    model.file_name().is_some_and(|name| name.to_string_lossy().starts_with(EXAMPLE_PREFIX))
+}
+
+fn copy(shell: &Shell, file: impl AsRef<Path>, folder: &str) -> Result<()> {
+    Ok(shell.copy_file(file, shell.create_dir(folder)?)?)
+}
