@@ -2,9 +2,11 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use anyhow::Result;
 use candle_core::{DType, Device, Tensor, Var};
+use candle_nn::{AdamW, Optimizer, ParamsAdamW};
 use crossmatch::math::{Rng, seeded};
 use crossmatch::nn::{Ops, Weights};
 use crossmatch::text::SparseRows;
@@ -33,6 +35,22 @@ impl Training {
 
     pub fn variables(&self) -> Vec<Var> {
         self.variables.borrow().values().cloned().collect()
+    }
+
+    /// Takes `steps` steps of AdamW on the loss that `batch` gives, with a rate that falls linearly to zero.
+    /// The first batch must use every weight. Gives the mean loss of the last tenth of the steps.
+    pub fn minimise(&self, steps: usize, rate: f64, mut batch: impl FnMut() -> Result<Tensor>) -> Result<f32> {
+        let mut loss = batch()?;
+        let mut optimiser = AdamW::new(self.variables(), ParamsAdamW { weight_decay: 0.0, ..Default::default() })?;
+        let mut losses = Vec::new();
+        for step in 0..steps {
+            optimiser.set_learning_rate(rate * (1.0 - step as f64 / steps as f64));
+            optimiser.backward_step(&loss)?;
+            losses.push(loss.to_scalar::<f32>()?);
+            loss = batch()?;
+        }
+        let last = &losses[steps - steps.div_ceil(10)..];
+        Ok(last.iter().sum::<f32>() / last.len() as f32)
     }
 
     pub fn weights(&self) -> Result<Weights> {
@@ -83,11 +101,39 @@ impl Ops for Training {
     fn relu(&self, a: &Tensor) -> Tensor {
         checked(a.relu())
     }
+
+    fn mul(&self, a: &Tensor, b: &Tensor) -> Tensor {
+        checked(a.broadcast_mul(b))
+    }
+
+    fn sigmoid(&self, a: &Tensor) -> Tensor {
+        checked(candle_nn::ops::sigmoid(a))
+    }
+
+    fn tanh(&self, a: &Tensor) -> Tensor {
+        checked(a.tanh())
+    }
+
+    fn softmax(&self, a: &Tensor) -> Tensor {
+        checked(candle_nn::ops::softmax(a, 1))
+    }
+
+    fn row_sums(&self, a: &Tensor) -> Tensor {
+        checked(a.sum_keepdim(1))
+    }
+
+    fn concat(&self, parts: &[Tensor]) -> Tensor {
+        checked(Tensor::cat(parts, 1).and_then(|joined| joined.contiguous()))
+    }
+
+    fn columns(&self, a: &Tensor, range: Range<usize>) -> Tensor {
+        checked(a.narrow(1, range.start, range.len()).and_then(|part| part.contiguous()))
+    }
 }
 
 #[cfg(test)]
 mod tests {
-    use crossmatch::nn::linear;
+    use crossmatch::nn::{Lstm, Sequences, linear};
 
     use super::*;
 
@@ -95,7 +141,18 @@ mod tests {
         let rows = SparseRows::from_entries(3, 5, [(0, 1, 0.5), (0, 4, 2.0), (2, 1, -1.0)]);
         let embedded = ops.sparse_matmul(&rows, &ops.weight("table", (5, 4), 1.0));
         let shifted = ops.add(&embedded, &ops.input(ndarray::array![[0.1], [0.2], [0.3]]));
-        linear(ops, "output", &ops.relu(&linear(ops, "hidden", &shifted, (4, 6))), (6, 2))
+        let sequences = Sequences { steps: vec![shifted, embedded], lengths: vec![2, 1, 2] };
+        let read = Lstm { name: "reader", inputs: 4, width: 6 }.read(ops, &sequences).hidden;
+        let pooled = ops.concat(&[ops.row_sums(&read), ops.columns(&ops.softmax(&read), 1..4)]);
+        linear(ops, "output", &ops.relu(&linear(ops, "hidden", &pooled, (4, 6))), (6, 2))
+    }
+
+    #[test]
+    fn training_reaches_a_planted_target() {
+        let training = Training::new(3);
+        let target = training.input(ndarray::array![[1.0, -1.0], [0.0, 2.0], [0.5, 0.5]]);
+        let loss = training.minimise(400, 0.03, || Ok(candle_nn::loss::mse(&network(&training), &target)?));
+        assert!(loss.unwrap() < 0.01);
     }
 
     #[test]

@@ -1,10 +1,12 @@
 //! Numeric building blocks, with one source for simd128 and native vector instructions.
 
 mod dense;
+mod sampler;
 mod select;
 
 pub use dense::{add_scaled, dot, normalise, sigmoid, softmax};
 use rand::SeedableRng;
+pub use sampler::Sampler;
 pub use select::top_k;
 
 /// The generator behind every random choice. Its stream is the same on every platform.

@@ -2,12 +2,13 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::ops::Range;
 
-use ndarray::{ArcArray2, Array2};
+use ndarray::{ArcArray2, Array2, Axis, s};
 
 use super::Ops;
 use crate::Result;
-use crate::math::add_scaled;
+use crate::math::{add_scaled, sigmoid, softmax};
 use crate::model_file::{ModelReader, ModelWriter, damaged};
 use crate::text::SparseRows;
 
@@ -90,5 +91,38 @@ impl Ops for Inference<'_> {
 
     fn relu(&self, a: &Self::Value) -> Self::Value {
         a.mapv(|value| value.max(0.0)).into_shared()
+    }
+
+    fn mul(&self, a: &Self::Value, b: &Self::Value) -> Self::Value {
+        (a * b).into_shared()
+    }
+
+    fn sigmoid(&self, a: &Self::Value) -> Self::Value {
+        a.mapv(sigmoid).into_shared()
+    }
+
+    fn tanh(&self, a: &Self::Value) -> Self::Value {
+        a.mapv(f32::tanh).into_shared()
+    }
+
+    fn softmax(&self, a: &Self::Value) -> Self::Value {
+        let mut shares = a.as_standard_layout().into_owned();
+        for mut row in shares.rows_mut() {
+            softmax(row.as_slice_mut().expect("standard layout is contiguous"));
+        }
+        shares.into_shared()
+    }
+
+    fn row_sums(&self, a: &Self::Value) -> Self::Value {
+        a.sum_axis(Axis(1)).insert_axis(Axis(1)).into_shared()
+    }
+
+    fn concat(&self, parts: &[Self::Value]) -> Self::Value {
+        let views: Vec<_> = parts.iter().map(|part| part.view()).collect();
+        ndarray::concatenate(Axis(1), &views).expect("the parts have the same rows").into_shared()
+    }
+
+    fn columns(&self, a: &Self::Value, range: Range<usize>) -> Self::Value {
+        a.clone().slice_move(s![.., range])
     }
 }

@@ -1,9 +1,15 @@
 //! Networks. Each is one function, generic over [`Ops`]: [`Inference`] runs it on ndarray, and the lab runs the same
 //! function on candle to train it.
 
+mod embedding;
 mod inference;
+mod lstm;
 
+use std::ops::Range;
+
+pub use embedding::{EmbeddingOptions, train_embeddings};
 pub use inference::{Inference, Weights};
+pub use lstm::{Lstm, LstmState, Sequences};
 use ndarray::Array2;
 
 use crate::text::SparseRows;
@@ -21,7 +27,18 @@ pub trait Ops {
     fn sparse_matmul(&self, rows: &SparseRows, table: &Self::Value) -> Self::Value;
     /// `b` may be a single row or column, which is repeated.
     fn add(&self, a: &Self::Value, b: &Self::Value) -> Self::Value;
+    /// Element by element. `b` may be a single row or column, which is repeated.
+    fn mul(&self, a: &Self::Value, b: &Self::Value) -> Self::Value;
     fn relu(&self, a: &Self::Value) -> Self::Value;
+    fn sigmoid(&self, a: &Self::Value) -> Self::Value;
+    fn tanh(&self, a: &Self::Value) -> Self::Value;
+    /// Within each row.
+    fn softmax(&self, a: &Self::Value) -> Self::Value;
+    /// A single column.
+    fn row_sums(&self, a: &Self::Value) -> Self::Value;
+    /// Side by side.
+    fn concat(&self, parts: &[Self::Value]) -> Self::Value;
+    fn columns(&self, a: &Self::Value, range: Range<usize>) -> Self::Value;
 }
 
 /// A fully connected layer from `shape.0` to `shape.1` values, with no activation.
