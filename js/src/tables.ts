@@ -84,7 +84,10 @@ export async function readTable(file: FileInput, options: ReadTableOptions = {})
 
 /** A table as the bytes of a file. In CSV and xlsx, text that looks like a formula stays text. */
 export async function writeTable(table: TableInput, format: "csv" | "json" | "xlsx", options?: CallOptions): Promise<Uint8Array> {
-  const json = tableJson(table, "table");
+  return writeTableJson(tableJson(table, "table"), format, options);
+}
+
+export async function writeTableJson(json: string, format: "csv" | "json" | "xlsx", options?: CallOptions): Promise<Uint8Array> {
   if (format === "xlsx") return callFormats("writeXlsx", [json], options);
   if (format === "csv") return callSized(json.length)("writeCsv", [json], options);
   if (format === "json") return callSized(json.length)("writeJson", [json], options);

@@ -1,11 +1,13 @@
 //! Text as the three jobs see it: folded, split into words, numbered, and held as sparse vectors.
 
 mod fold;
+mod search;
 mod sparse;
 mod vocabulary;
 mod words;
 
 pub use fold::{fold, fold_into};
+pub use search::Index;
 pub use sparse::SparseRows;
 pub use vocabulary::Vocabulary;
 pub use words::{is_unspaced, words};

@@ -1,5 +1,6 @@
 //! The command line, run as users run it.
 
+mod link;
 mod read;
 
 use std::process::Command;

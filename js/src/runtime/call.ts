@@ -75,6 +75,25 @@ function callDedicated(module: ModuleName) {
   };
 }
 
+/** A worker that is kept between calls, for a resident that takes long to build. It starts when it is needed. */
+export class OwnWorker {
+  #runner?: Runner;
+
+  readonly call = (async (name: string, args: unknown[], { signal, onProgress }: CallOptions = {}) => {
+    const code = await abortable(compiled.engine(), signal);
+    if (!this.#runner || this.#runner.ended) {
+      this.end();
+      this.#runner = new Runner("engine", code);
+      dedicated.add(this.#runner);
+    }
+    return abortable(this.#runner.call(name, args, onProgress), signal);
+  }) as Caller<typeof engine>;
+
+  end(): void {
+    if (this.#runner && dedicated.delete(this.#runner)) this.#runner.end(cancelled());
+  }
+}
+
 /** For work that takes a moment. */
 export const call = callShared as Caller<typeof engine>;
 /** For work that may take long. */

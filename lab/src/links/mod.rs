@@ -1,6 +1,39 @@
-#[derive(clap::Subcommand)]
-pub enum Command {}
+//! Trains the link scorers and measures them.
 
-pub fn run(command: Command) -> anyhow::Result<()> {
-    match command {}
+mod baseline;
+mod case;
+mod damage;
+mod evaluate;
+mod noise;
+mod sources;
+mod synthetic;
+mod train;
+
+use anyhow::Result;
+
+use crate::paths;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Trains on every family and writes models/links.xmatch.
+    Train,
+    /// Measures each set with scorers that saw nothing of its family. Fails if a job falls below the name-only floor.
+    Evaluate {
+        /// Use the held-out scorers of the last run, from target/links, instead of training them.
+        #[arg(long)]
+        reuse: bool,
+        /// Run only these parts.
+        #[arg(long, value_delimiter = ',')]
+        only: Vec<evaluate::Part>,
+    },
+}
+
+pub fn run(command: Command) -> Result<()> {
+    match command {
+        Command::Train => {
+            let scorer = train::train(&train::examples()?, &[])?;
+            Ok(std::fs::write(paths::repository("models/links.xmatch"), scorer.to_bytes())?)
+        }
+        Command::Evaluate { reuse, only } => evaluate::run(reuse, &only),
+    }
 }

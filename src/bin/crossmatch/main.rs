@@ -1,6 +1,7 @@
 //! The `crossmatch` command line. Bad input exits with 1, and bad usage with 2.
 
 mod input;
+mod link;
 mod output;
 mod read;
 mod report;
@@ -18,11 +19,17 @@ use clap::Parser;
 enum Command {
     /// Show a file as the other commands read it
     Read(read::Read),
+    /// Find the rows of two tables that are the same thing
+    Link(link::Link),
+    /// Group the rows of one table that are the same thing
+    Dedupe(link::Dedupe),
 }
 
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Read(command) => command.run(),
+        Command::Link(command) => command.run(),
+        Command::Dedupe(command) => command.run(),
     };
     report::clear_progress();
     match outcome {

@@ -1,0 +1,226 @@
+//! Finds the pairs of records that are worth comparing, by TF-IDF cosine in the pruned index.
+
+use super::corpus::{Corpus, spread};
+use super::lexicon::Kind;
+use super::records::Records;
+use crate::text::{Index, SparseRows};
+use crate::{Progress, parallel};
+
+/// Postings that one record's search may read.
+const BUDGET: usize = 2500;
+const PROBES: usize = 1500;
+const CHANCE_SAMPLE: usize = 600;
+const MOST_SEEDS: usize = 300;
+/// Up to this many records, seeds are searched by 3-grams too: small tables may share no whole word.
+const FEW_RECORDS: usize = 2000;
+
+/// A likely link, found before the columns are paired.
+#[derive(Clone, Copy)]
+pub struct Seed {
+    /// Rows of the left and the right [`super::corpus::Side`].
+    pub rows: [usize; 2],
+    pub weight: f32,
+}
+
+pub struct Candidates {
+    /// Ascending. The lower record comes first, so left comes before right.
+    pub pairs: Vec<[u32; 2]>,
+    /// For each record, the cosines of its four nearest.
+    pub nearest: Vec<[f32; 4]>,
+    pub chance: [Chance; 2],
+    vectors: Vec<SparseRows>,
+}
+
+/// How near the nearest record of one table comes to a record of the other table, and to one of its own.
+/// If the tables did not overlap, the two would be alike. Both lists ascend, and are empty with one table.
+#[derive(Clone, Default)]
+pub struct Chance {
+    pub across: Vec<f32>,
+    pub within: Vec<f32>,
+    /// What `within` was multiplied by, because rows of one table also share its way of writing.
+    pub scale: f32,
+}
+
+impl Chance {
+    fn new(index: &Index, own: &SparseRows, across: &[Vec<(u32, f32)>], budget: usize) -> Self {
+        let mut sample = SparseRows::new(own.width());
+        spread(own.row_count(), CHANCE_SAMPLE).for_each(|row| sample.push(own.row(row)));
+        let within = index.nearest(&sample, 5, budget, Progress::silent());
+        let at_rank = |lists: &[Vec<(u32, f32)>], rank: usize| {
+            let mut cosines: Vec<f32> = lists.iter().map(|list| list.get(rank).map_or(0.0, |entry| entry.1)).collect();
+            cosines.sort_unstable_by(f32::total_cmp);
+            cosines
+        };
+        let median = |cosines: Vec<f32>| cosines.get(cosines.len() / 2).unwrap_or(&0.0) + 0.05;
+        // A record's nearest in its own table is itself.
+        let scale = (median(at_rank(across, 3)) / median(at_rank(&within, 4))).min(1.0);
+        Self {
+            across: at_rank(across, 0),
+            within: at_rank(&within, 1).iter().map(|cosine| cosine * scale).collect(),
+            scale,
+        }
+    }
+
+    /// The log ratio of the shares within and across that have a cosine in this range.
+    pub fn log_ratio(&self, low: f32, high: f32) -> f32 {
+        let share = |sorted: &[f32]| {
+            let count =
+                sorted.partition_point(|&cosine| cosine <= high) - sorted.partition_point(|&cosine| cosine < low);
+            (count as f32 + 0.5) / (sorted.len() as f32 + 1.0)
+        };
+        (share(&self.within) / share(&self.across)).ln()
+    }
+
+    /// The largest share of records that have a nearer neighbour across than chance explains.
+    pub fn excess(&self) -> f32 {
+        let below = |sorted: &[f32], cut: f32| {
+            sorted.partition_point(|&cosine| cosine < cut) as f32 / sorted.len().max(1) as f32
+        };
+        (4..20)
+            .map(|cut| cut as f32 / 20.0)
+            .map(|cut| below(&self.within, cut) - below(&self.across, cut))
+            .fold(0.0, f32::max)
+    }
+}
+
+/// Unit vectors of whole tokens and, if `is_fuzzy`, of 3-grams and of the starts of neighbouring tokens.
+/// Those pairs of starts stay rare in a large table, where every 3-gram is common.
+fn vectors(corpus: &Corpus, records: &Records, which: &[usize], is_fuzzy: bool) -> SparseRows {
+    let lexicon = &corpus.lexicon;
+    let first_gram = lexicon.token_count() as u32;
+    let first_pair = first_gram + lexicon.gram_count() as u32;
+    let buckets = (records.count() as u32 * 8).next_power_of_two();
+    let mut matrix = SparseRows::new((first_pair + buckets) as usize);
+    let entries_of = |record: u32| {
+        let weighted = || records.tokens(record).iter().copied().zip(records.weights(record).iter().copied());
+        let heaviest = weighted().map(|(token, weight)| weight * records.rarity[token as usize]).fold(0.0, f32::max);
+        let mut entries = Vec::with_capacity(if is_fuzzy { 128 } else { 16 });
+        let mut previous: Option<(u32, f32)> = None;
+        for (token, weight) in weighted() {
+            let value = weight * records.rarity[token as usize];
+            if weight < 0.3 && value < 0.1 * heaviest {
+                continue;
+            }
+            entries.push((token, value));
+            if !is_fuzzy || lexicon.kind(token) == Kind::Amount {
+                continue;
+            }
+            let grams = lexicon.grams(token);
+            entries.extend(grams.iter().map(|&gram| (first_gram + gram, weight * corpus.gram_rarity[gram as usize])));
+            if grams.len() >= 3 {
+                // The second gram is the first three letters. Adding the hashes ignores the order of the two tokens.
+                let start = (grams[1] + 1).wrapping_mul(0x9e37_79b1).rotate_left(15).wrapping_mul(0x85eb_ca6b) >> 4;
+                if let Some((other, other_weight)) = previous.replace((start, weight)) {
+                    entries.push((first_pair + (start + other) % buckets, 0.6 * weight.min(other_weight)));
+                }
+            }
+        }
+        entries.sort_unstable_by_key(|entry| entry.0);
+        entries
+    };
+    for block in which.chunks(4096) {
+        for mut entries in parallel::map(0..block.len(), |at| entries_of(block[at] as u32)) {
+            matrix.push_unsorted(&mut entries);
+        }
+    }
+    matrix.normalise_rows();
+    matrix
+}
+
+/// The pairs that stand out most from their rivals, among a sample of the smaller table's records.
+pub fn seeds(corpus: &Corpus, records: &Records) -> Vec<Seed> {
+    let is_single = corpus.is_single();
+    let asking = usize::from(!is_single && records.of_side(1).len() < records.of_side(0).len());
+    let (askers, answerers) = (records.of_side(asking), records.of_side(if is_single { 0 } else { 1 - asking }));
+    let probes: Vec<usize> = spread(askers.len(), PROBES).map(|at| askers.start + at).collect();
+    let is_fuzzy = records.count() <= FEW_RECORDS;
+    let indexed = vectors(corpus, records, &answerers.clone().collect::<Vec<_>>(), is_fuzzy);
+    let found = Index::new(&indexed).nearest(&vectors(corpus, records, &probes, is_fuzzy), 5, 1000, Progress::silent());
+
+    let mut ranked: Vec<(f32, [u32; 2])> = Vec::new();
+    for (&probe, mut list) in probes.iter().zip(found) {
+        list.retain(|&(other, _)| other as usize + answerers.start != probe);
+        let cosine = |rank: usize| list.get(rank).map_or(0.0, |entry| entry.1);
+        if let Some(&(other, best)) = list.first() {
+            ranked.push((best - (cosine(1) + cosine(3)) / 4.0, [probe as u32, other + answerers.start as u32]));
+        }
+    }
+    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let mut is_taken = vec![false; records.count()];
+    ranked.retain(|&(_, [_, other])| !std::mem::replace(&mut is_taken[other as usize], true));
+    ranked.truncate((probes.len() / 3).clamp(5, MOST_SEEDS));
+    let seed = |&(quality, mut pair): &(f32, [u32; 2])| {
+        pair.sort_unstable();
+        Seed { rows: pair.map(|record| records.row(record)), weight: (quality / ranked[0].0).powi(3) }
+    };
+    ranked.iter().map(seed).collect()
+}
+
+impl Candidates {
+    pub fn find(corpus: &Corpus, records: &Records, progress: Progress) -> Self {
+        let sides = corpus.sides.len();
+        let vectors: Vec<SparseRows> =
+            (0..sides).map(|side| vectors(corpus, records, &records.of_side(side).collect::<Vec<_>>(), true)).collect();
+        let mut lists = Vec::with_capacity(records.count());
+        let (mut quotas, mut chance) = ([0; 2], <[Chance; 2]>::default());
+        for side in 0..sides {
+            let (own, other) = (records.of_side(side), records.of_side(sides - 1 - side));
+            quotas[side] = match () {
+                () if corpus.is_single() => 16,
+                () if own.len() > 2 * other.len() => 3,
+                () if other.len() > 2 * own.len() => 12,
+                () => 8,
+            };
+            let part =
+                progress.part(own.start as f32 / records.count() as f32, own.end as f32 / records.count() as f32);
+            let budget = if quotas[side] == 3 { BUDGET / 3 } else { BUDGET };
+            let index = Index::new(&vectors[sides - 1 - side]);
+            let found = index.nearest(&vectors[side], quotas[side].max(4) + 1, budget, part);
+            if !corpus.is_single() {
+                chance[side] = Chance::new(&index, &vectors[1 - side], &found, budget);
+            }
+            lists.extend(own.zip(found).map(|(record, mut list)| {
+                list.iter_mut().for_each(|entry| entry.0 += other.start as u32);
+                list.retain(|entry| entry.0 as usize != record);
+                list
+            }));
+        }
+        let nearest: Vec<[f32; 4]> =
+            lists.iter().map(|list| std::array::from_fn(|rank| list.get(rank).map_or(0.0, |entry| entry.1))).collect();
+
+        let mut pairs = Vec::new();
+        for (record, list) in (0u32..).zip(&lists) {
+            let quota = quotas[records.side_of(record)];
+            for (rank, &(other, cosine)) in list.iter().take(quota).enumerate() {
+                let [own_share, other_share] = [record, other].map(|end| cosine / nearest[end as usize][0].max(cosine));
+                let is_wanted = match rank {
+                    0 => quota > 3 || other_share > 0.45 || cosine > 0.4,
+                    1 if quota > 3 && own_share > 0.4 => true,
+                    _ => cosine > 0.2 && own_share > 0.55 && own_share + other_share > 1.1,
+                };
+                if is_wanted {
+                    pairs.push([record.min(other), record.max(other)]);
+                }
+            }
+        }
+        pairs.sort_unstable();
+        pairs.dedup();
+        Self { pairs, nearest, chance, vectors }
+    }
+
+    pub fn cosine(&self, records: &Records, pair: [u32; 2]) -> f32 {
+        let [(a_terms, a_values), (b_terms, b_values)] = pair.map(|record| {
+            let side = records.side_of(record);
+            let row = record as usize - records.of_side(side).start;
+            (self.vectors[side].columns(row), self.vectors[side].values(row))
+        });
+        let (mut a, mut b, mut sum) = (0, 0, 0.0);
+        while a < a_terms.len() && b < b_terms.len() {
+            let (a_term, b_term) = (a_terms[a], b_terms[b]);
+            sum += f32::from(a_term == b_term) * a_values[a] * b_values[b];
+            a += usize::from(a_term <= b_term);
+            b += usize::from(b_term <= a_term);
+        }
+        sum
+    }
+}
