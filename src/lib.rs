@@ -9,6 +9,7 @@
 mod error;
 pub mod links;
 pub mod math;
+mod memory;
 pub mod model_file;
 pub mod nn;
 mod parallel;

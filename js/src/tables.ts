@@ -82,6 +82,15 @@ export async function readTable(file: FileInput, options: ReadTableOptions = {})
   return unpack(light ?? (await callFormats("readTable", [name, bytes, settings], call)));
 }
 
+/** Makes a table of documents from plain text files: a row for each, with its name as `id` and its `text`. */
+export async function readTexts(files: Iterable<File>, options: ReadTableOptions = {}): Promise<Table> {
+  const [{ name = "Text files", ...settings }, call] = split(options);
+  const all = [...files];
+  const contents = await Promise.all(all.map(bytesOf));
+  const size = all.reduce((sum, file) => sum + file.size, 0);
+  return unpack({ ...(await callSized(size)("readTexts", [all.map((file) => file.name), contents, settings], call)), name });
+}
+
 /** A table as the bytes of a file. In CSV and xlsx, text that looks like a formula stays text. */
 export async function writeTable(table: TableInput, format: "csv" | "json" | "xlsx", options?: CallOptions): Promise<Uint8Array> {
   return writeTableJson(tableJson(table, "table"), format, options);

@@ -52,14 +52,17 @@ impl SparseRows {
         self.columns.len()
     }
 
+    #[inline]
     pub fn columns(&self, row: usize) -> &[u32] {
         &self.columns[self.starts[row]..self.starts[row + 1]]
     }
 
+    #[inline]
     pub fn values(&self, row: usize) -> &[f32] {
         &self.values[self.starts[row]..self.starts[row + 1]]
     }
 
+    #[inline]
     pub fn row(&self, row: usize) -> impl ExactSizeIterator<Item = (u32, f32)> + Clone + '_ {
         self.columns(row).iter().copied().zip(self.values(row).iter().copied())
     }
@@ -108,10 +111,12 @@ impl SparseRows {
     }
 
     /// Adds `scale` times a row to `dense`.
+    #[inline]
     pub fn add_row_to(&self, row: usize, scale: f32, dense: &mut [f32]) {
         self.row(row).for_each(|(column, value)| dense[column as usize] += scale * value);
     }
 
+    #[inline]
     pub fn dot_dense(&self, row: usize, dense: &[f32]) -> f32 {
         self.row(row).map(|(column, value)| value * dense[column as usize]).sum()
     }

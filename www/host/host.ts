@@ -2,6 +2,7 @@
 
 import * as crossmatch from "./index.js";
 
+export { saveChart, watchWidth } from "./services/charts.js";
 export { forgetAll, recall, remember } from "./services/store.js";
 export { saveFile } from "./services/save.js";
 

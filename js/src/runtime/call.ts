@@ -125,3 +125,11 @@ export function release(): void {
   for (const runner of [shared, ...dedicated]) runner?.end(reason);
   shared = undefined;
 }
+
+/** A number for a wasm `usize`, which would silently wrap a negative or fractional one. `Infinity` means all. */
+export function wholeNumber(name: string, value: number): number {
+  if (!(value >= 0 && Math.floor(value) === value)) {
+    throw new CrossmatchError("invalid-option", `${name} must be a whole number, not ${String(value)}`);
+  }
+  return Math.min(value, 2 ** 31 - 1);
+}

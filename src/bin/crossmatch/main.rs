@@ -5,6 +5,7 @@ mod link;
 mod output;
 mod read;
 mod report;
+mod topics;
 
 use std::process::ExitCode;
 
@@ -23,6 +24,14 @@ enum Command {
     Link(link::Link),
     /// Group the rows of one table that are the same thing
     Dedupe(link::Dedupe),
+    /// Rank each left document's matches among the right ones
+    Match(Box<topics::Match>),
+    /// List a saved model's topics
+    Topics(topics::Topics),
+    /// Give the topics of new documents
+    Infer(Box<topics::Infer>),
+    /// Give the figures of a radar chart of some groups
+    Compare(topics::Compare),
 }
 
 fn main() -> ExitCode {
@@ -30,6 +39,10 @@ fn main() -> ExitCode {
         Command::Read(command) => command.run(),
         Command::Link(command) => command.run(),
         Command::Dedupe(command) => command.run(),
+        Command::Match(command) => command.run(),
+        Command::Topics(command) => command.run(),
+        Command::Infer(command) => command.run(),
+        Command::Compare(command) => command.run(),
     };
     report::clear_progress();
     match outcome {

@@ -11,6 +11,19 @@ pub fn read_table(name: &str, bytes: &[u8], options: Ts<ReadOptions>) -> Result<
     table::read_light(name, bytes, &from_js(&options)?)?.map(|reading| to_js(&reading.into())).transpose()
 }
 
+/// A document for each plain text file.
+#[wasm_bindgen(js_name = readTexts)]
+pub fn read_texts(
+    names: Vec<String>,
+    files: Vec<js_sys::Uint8Array>,
+    options: Ts<ReadOptions>,
+) -> Result<Ts<PackedReading>> {
+    let files: Vec<Vec<u8>> = files.iter().map(js_sys::Uint8Array::to_vec).collect();
+    let table =
+        table::read_texts(names.iter().map(String::as_str).zip(files.iter().map(Vec::as_slice)), &from_js(&options)?)?;
+    to_js(&table::Reading { table, layout: Default::default() }.into())
+}
+
 #[wasm_bindgen(js_name = writeCsv)]
 pub fn write_csv(table: &str) -> Result<Vec<u8>> {
     Ok(table::write_csv(&table_from_js("table", table)?))

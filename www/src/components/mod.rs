@@ -1,5 +1,6 @@
 //! Parts that every view uses.
 
+mod figures;
 mod file_button;
 mod job;
 mod notes;
@@ -8,6 +9,7 @@ mod table_input;
 mod table_preview;
 mod tabs;
 
+pub use figures::{FigureTable, Figures};
 pub use file_button::FileButton;
 pub use job::{Job, JobStatus, Run};
 pub use notes::Notes;

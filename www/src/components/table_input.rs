@@ -7,7 +7,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use send_wrapper::SendWrapper;
 use wasm_bindgen::prelude::*;
-use web_sys::{ClipboardEvent, DragEvent, File};
+use web_sys::{ClipboardEvent, DragEvent, File, FileList};
 
 use super::table_preview::{ReadingChoices, TablePreview};
 use super::{FileButton, Job, JobStatus, Notes, Run};
@@ -73,7 +73,8 @@ impl TableSlot {
     }
 
     async fn read(self, file: JsValue, options: ReadOptions, run: &Run) -> api::Result<()> {
-        let js = api::call("readTable", &[&file, &run.options(&options)]).await?;
+        let reader = if js_sys::Array::is_array(&file) { "readTexts" } else { "readTable" };
+        let js = api::call(reader, &[&file, &run.options(&options)]).await?;
         let kept: JsValue = js_sys::Object::new().into();
         api::set(&kept, "file", &file);
         api::set(&kept, "options", &api::to_js(&options));
@@ -103,10 +104,16 @@ pub fn TableInput(
     /// For a view that shows the rows itself.
     #[prop(optional)]
     no_preview: bool,
+    /// Several files at once are plain texts, each a row.
+    #[prop(optional)]
+    takes_texts: bool,
     #[prop(optional)] children: Option<ChildrenFn>,
 ) -> impl IntoView {
     let slot = table;
     let is_dragging = RwSignal::new(false);
+    let on_several = takes_texts.then(|| {
+        Callback::new(move |files: FileList| slot.open_with(js_sys::Array::from(&files).into(), ReadOptions::default()))
+    });
     let on_drag = move |event: DragEvent| {
         event.prevent_default();
         is_dragging.set(true);
@@ -114,8 +121,10 @@ pub fn TableInput(
     let on_drop = move |event: DragEvent| {
         event.prevent_default();
         is_dragging.set(false);
-        if let Some(dropped) = event.data_transfer() {
-            slot.open(dropped.files().and_then(|files| files.get(0)).unwrap_or_else(|| api::pasted_file(&dropped)));
+        let Some(dropped) = event.data_transfer() else { return };
+        match (dropped.files(), on_several) {
+            (Some(files), Some(on_several)) if files.length() > 1 => on_several.run(files),
+            (files, _) => slot.open(files.and_then(|files| files.get(0)).unwrap_or_else(|| api::pasted_file(&dropped))),
         }
     };
     let on_paste = move |event: ClipboardEvent| {
@@ -129,8 +138,7 @@ pub fn TableInput(
         let text = js_sys::Array::of1(&event_target_value(&event).into());
         File::new_with_str_sequence(&text, "Typed text").into_iter().for_each(|file| slot.open(file));
     };
-    let picker =
-        move |text| view! { <FileButton text label=format!("{text}: {label}") on_file=move |file| slot.open(file) /> };
+    let picker = move |text| view! { <FileButton text label=format!("{text}: {label}") on_file=move |file| slot.open(file) on_several /> };
     let body = move || {
         match slot.table.get() {
         None => view! {

@@ -1,0 +1,60 @@
+//! Spherical k-means over documents, as the start of a fit.
+//!
+//! From a random start, topics form around whichever common words happen to meet and stay mixed for hundreds of
+//! sweeps. Clusters of whole documents give them subjects from the first sweep on.
+
+use rand::RngExt;
+
+use crate::Progress;
+use crate::math::{add_scaled, seeded, top_k};
+use crate::text::SparseRows;
+
+const ROUNDS: usize = 6;
+
+/// Each document's cluster. Documents move one at a time, to wherever they add most to the length of the sum.
+pub(super) fn cluster(counts: &SparseRows, clusters: usize, seed: u64, progress: Progress) -> Vec<usize> {
+    let documents = counts.row_count();
+    let idf: Vec<f32> =
+        counts.column_counts().iter().map(|&holders| libm::logf((1 + documents) as f32 / holders as f32)).collect();
+    let mut vectors = counts.clone();
+    vectors.map_values(|word, count| count.sqrt() * idf[word as usize]);
+    vectors.normalise_rows();
+
+    let mut rng = seeded(seed);
+    let mut assigned: Vec<usize> = (0..documents).map(|_| rng.random_range(0..clusters as u32) as usize).collect();
+    // The sum of each cluster's vectors, a row for each word, and the square of its length.
+    let (mut sums, mut squares) = (vec![0.0f32; counts.width() * clusters], vec![0.0f32; clusters]);
+    vectors
+        .entries()
+        .for_each(|(document, word, weight)| sums[word as usize * clusters + assigned[document as usize]] += weight);
+    sums.iter().zip((0..clusters).cycle()).for_each(|(sum, cluster)| squares[cluster] += sum * sum);
+
+    let mut products = vec![0.0; clusters];
+    for round in 0..ROUNDS {
+        progress.report("Finding topics", round as f32 / ROUNDS as f32);
+        for (document, home) in
+            assigned.iter_mut().enumerate().filter(|(document, _)| !vectors.columns(*document).is_empty())
+        {
+            products.fill(0.0);
+            vectors.row(document).for_each(|(word, weight)| {
+                add_scaled(&mut products, weight, &sums[word as usize * clusters..][..clusters])
+            });
+            products[*home] -= 1.0;
+            squares[*home] = (squares[*home] - 2.0 * products[*home] - 1.0).max(0.0);
+            let gains = squares
+                .iter()
+                .zip(&products)
+                .map(|(square, product)| (square + 2.0 * product + 1.0).max(0.0).sqrt() - square.sqrt());
+            let best = top_k((0..).zip(gains), 1)[0].0 as usize;
+            squares[best] = (squares[best] + 2.0 * products[best] + 1.0).max(0.0);
+            if best != *home {
+                for (word, weight) in vectors.row(document) {
+                    sums[word as usize * clusters + *home] -= weight;
+                    sums[word as usize * clusters + best] += weight;
+                }
+                *home = best;
+            }
+        }
+    }
+    assigned
+}

@@ -1,0 +1,133 @@
+//! What a topic model tells people: its topics, its groups side by side, and matches with their reasons.
+
+mod cards;
+mod compare;
+mod explain;
+mod groups;
+mod labels;
+
+pub use cards::{DocumentCard, DocumentFilter, DocumentList, Span};
+pub use compare::{CompareOptions, Comparison, GroupProfile, Rival, YearProfile};
+pub use explain::{ExplainedMatch, ExplainedMatches, MatchOptions, SignalShare};
+pub use groups::{Fact, Group};
+pub(super) use groups::{GroupTotals, Period};
+pub use labels::Topic;
+pub(super) use labels::describe_topics;
+use serde::{Deserialize, Serialize};
+
+use super::corpus::{Collection, DocumentColumns, Side, Source};
+use super::model::TopicModel;
+use crate::math::top_k;
+use crate::table::Table;
+use crate::{Result, parallel};
+
+/// A topic with less than this share of a text is not mentioned.
+const LEAST_SHOWN_SHARE: f32 = 0.01;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct TopicOverview {
+    /// The left collection and, unless there is only one, the right.
+    pub collections: Vec<CollectionSummary>,
+    /// Largest first. A topic's id is its index here.
+    pub topics: Vec<Topic>,
+    /// Largest first.
+    pub groups: Vec<Group>,
+    pub known_count: usize,
+    pub rejected_count: usize,
+    pub has_documents: bool,
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct CollectionSummary {
+    pub name: String,
+    pub documents: usize,
+    /// The documents that have no usable text, and so match nothing.
+    pub empty_ids: Vec<String>,
+}
+
+impl CollectionSummary {
+    pub(super) fn new(collection: &Collection) -> Self {
+        let empty_ids = collection.empty_ids().into_iter().map(str::to_owned).collect();
+        Self { name: collection.name.clone(), documents: collection.len(), empty_ids }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct TopicShare {
+    pub id: usize,
+    pub title: String,
+    pub share: f32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct Inferred {
+    /// Largest first. Empty if the model knows none of the text's words.
+    pub topics: Vec<TopicShare>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct InferredDocument {
+    pub id: String,
+    pub topics: Vec<TopicShare>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct InferredDocuments {
+    pub documents: Vec<InferredDocument>,
+    pub notes: Vec<String>,
+}
+
+impl TopicModel {
+    /// The topics of new text, written like the documents of `side`.
+    pub fn infer(&self, text: &str, side: Side) -> Inferred {
+        Inferred { topics: self.largest(&self.lexicon.infer(text, side), usize::MAX) }
+    }
+
+    /// The topics of each row of a table of documents.
+    pub fn infer_table(&self, table: &Table, columns: &DocumentColumns, side: Side) -> Result<InferredDocuments> {
+        let mut notes = Vec::new();
+        let given = Source::from_table(table, columns, &mut notes)?.documents;
+        let documents = parallel::map(0..given.len(), |row| {
+            let Inferred { topics } = self.infer(&format!("{}\n{}", given[row].title, given[row].text), side);
+            InferredDocument { id: given[row].id.clone(), topics }
+        });
+        let unknown: Vec<_> =
+            documents.iter().filter(|document| document.topics.is_empty()).map(|document| &document.id).collect();
+        if !unknown.is_empty() {
+            notes.push(format!(
+                "{}: no word is known to the model in {}.",
+                table.name,
+                super::corpus::listed(&unknown)
+            ));
+        }
+        Ok(InferredDocuments { documents, notes })
+    }
+
+    /// The `count` largest of a share for each topic.
+    fn largest(&self, shares: &[f32], count: usize) -> Vec<TopicShare> {
+        let shown = (0..).zip(shares.iter().copied()).filter(|&(_, share)| share >= LEAST_SHOWN_SHARE);
+        let describe = |(id, share): (u32, f32)| TopicShare {
+            id: id as usize,
+            title: self.summary.topics[id as usize].title.clone(),
+            share,
+        };
+        top_k(shown, count).into_iter().map(describe).collect()
+    }
+
+    /// As [`Self::largest`], leaving out the topics that are only phrasing, and those far behind the first.
+    fn largest_subjects(&self, shares: &[f32], count: usize) -> Vec<TopicShare> {
+        let mut subjects = self.largest(shares, usize::MAX);
+        subjects.retain(|topic| !self.summary.topics[topic.id].is_general);
+        let least = subjects.first().map_or(0.0, |first| 0.4 * first.share);
+        subjects.into_iter().take(count).filter(|topic| topic.share >= least).collect()
+    }
+}
