@@ -3,8 +3,12 @@
 
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 
-import { readTable, writeTable } from "crossmatch";
+import type * as crossmatch from "../../js/src/node.js";
+
+// By path, because this script runs from inside node_modules, where the package cannot name itself.
+const { readTable, writeTable } = (await import(pathToFileURL("pkg/node.js").href)) as typeof crossmatch;
 
 type Airport = Record<"iata" | "name" | "city" | "country", string> & Record<"latitude" | "longitude", number>;
 

@@ -193,17 +193,22 @@ impl Case {
         Self { sheets: vec![self.sheets[0].clone(); 2], gold: across }.subset(rows.into(), rng)
     }
 
-    /// Two tables stacked into one, on the columns that have the same place in both.
-    pub fn stacked(&self) -> Self {
+    /// Two tables stacked into one, on the columns that have the same place in both. About `share` of the entities keep
+    /// their duplicates. Right rows without a partner are left out, since the gold is silent on their duplicates.
+    pub fn stacked(&self, share: f32, rng: &mut Rng) -> Self {
         let width = self.sheets[0].columns.len().min(self.sheets[1].columns.len());
         let rows = self.sheets.iter().flat_map(|sheet| &sheet.rows).map(|row| row[..width].to_vec()).collect();
         let offset = self.sheets[0].rows.len() as u32;
-        let mut gold = BTreeSet::new();
-        for [left, right] in self.entities() {
-            let rows: Vec<u32> = left.into_iter().chain(right.into_iter().map(|row| row + offset)).collect();
+        let (mut gold, mut kept) = (BTreeSet::new(), Vec::new());
+        for [left, right] in self.entities().into_iter().filter(|entity| !entity[0].is_empty()) {
+            let mut rows: Vec<u32> = left.into_iter().chain(right.into_iter().map(|row| row + offset)).collect();
+            rows.shuffle(rng);
+            rows.truncate(if rng.random::<f32>() < share { rows.len() } else { 1 });
+            kept.extend(&rows);
             gold.extend(rows.iter().flat_map(|&a| rows.iter().filter(move |&&b| a < b).map(move |&b| [a, b])));
         }
         Self { sheets: vec![Sheet { columns: self.sheets[0].columns[..width].to_vec(), rows }], gold }
+            .subset(vec![kept], rng)
     }
 }
 

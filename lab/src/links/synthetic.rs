@@ -79,15 +79,18 @@ fn slip_into_name(sheet: &mut Sheet, rng: &mut Rng) {
 /// A part of a real set with two tables, whose `entities` are in order of name.
 pub fn resampled(case: &Case, entities: &[Entity], rng: &mut Rng) -> Case {
     let mut chosen = in_runs(entities, size(2500, rng) * rng.random_range(1..3), rng);
+    let is_single = rng.random_bool(0.15);
     // A short list looked up in a long one.
-    if rng.random_bool(0.2) {
+    if !is_single && rng.random_bool(0.2) {
         let (side, share) = (rng.random_range(0..2), rng.random_range(0.02..0.3));
         chosen.iter_mut().skip(1).filter(|_| !rng.random_bool(share)).for_each(|entity| entity[side].clear());
     }
-    let mut drawn = case.with_overlap(chosen, overlap(rng), rng);
-    if rng.random_bool(0.15) {
-        drawn = drawn.stacked();
-    }
+    let share = overlap(rng);
+    let mut drawn = if is_single {
+        case.of_entities(&chosen, rng).stacked(share, rng)
+    } else {
+        case.with_overlap(chosen, share, rng)
+    };
     vary(&mut drawn, rng);
     drawn
 }
@@ -117,12 +120,12 @@ pub fn synthetic(source: &Sheet, count: usize, rng: &mut Rng) -> Case {
         (0..source.columns.len()).map(|column| Style::random(column, severity, rng)).collect::<Vec<_>>()
     });
     let is_single = rng.random_bool(0.22);
-    let copy_rates = [0.05, if is_single { 0.75 } else { 0.22 }]
+    let copy_rates = [0.05, if is_single { 0.75 } else { 0.3 }]
         .map(|chance| f64::from(rng.random_bool(chance)) * rng.random_range(0.1..0.8f64));
     let copy_rates = [copy_rates[0], if is_single { copy_rates[1].powf(0.35) } else { copy_rates[1] }];
     things.truncate(4 + (things.len() as f64 * (1.0 - copy_rates[1]).sqrt()) as usize);
     let mut sheets = vec![Sheet { columns: source.columns.clone(), rows: Vec::new() }; 2];
-    let left_share = if rng.random_bool(0.3) { rng.random_range(0.1..0.6) } else { 1.0 };
+    let left_share = if !is_single && rng.random_bool(0.3) { rng.random_range(0.1..0.6) } else { 1.0 };
     let mut gold = BTreeSet::new();
     for (at, thing) in things.iter().enumerate() {
         let [left, right] = [0, 1].map(|side| {
@@ -141,10 +144,8 @@ pub fn synthetic(source: &Sheet, count: usize, rng: &mut Rng) -> Case {
         gold.extend(left.flat_map(|left| right.clone().map(move |right| [left, right])));
     }
     let whole = Case { sheets, gold };
-    let mut case = whole.with_overlap(whole.entities(), overlap(rng), rng);
-    if is_single {
-        case = case.stacked();
-    }
+    let share = overlap(rng);
+    let mut case = if is_single { whole.stacked(share, rng) } else { whole.with_overlap(whole.entities(), share, rng) };
     vary(&mut case, rng);
     reshape(&mut case, &source.rows, rng);
     case

@@ -4,12 +4,13 @@
 
 use super::align::{Alignment, NEAR_CODE};
 use super::cells::{Agreement, CellComparer, CellComparison, MATCHED};
+use crate::links::prepare::chance::matched_share;
 use crate::links::prepare::corpus::Corpus;
 use crate::links::prepare::fields::Field;
 use crate::links::prepare::lexicon::Kind;
 use crate::links::prepare::records::Records;
 
-pub const PAIR_FEATURES: usize = 76;
+pub const PAIR_FEATURES: usize = 77;
 
 /// The leading features are broad measures of likeness, by which pairs are ranked against their rivals.
 pub mod measure {
@@ -18,7 +19,8 @@ pub mod measure {
     pub const COSINE: usize = 1;
     pub const FIELD_MEAN: usize = 2;
     pub const KEY: usize = 3;
-    pub const COUNT: usize = 8;
+    pub const MATCHED_SHARE: usize = 4;
+    pub const COUNT: usize = 9;
 }
 
 /// Up to four tokens of each key cell that have no counterpart and are frequent enough to learn about.
@@ -107,7 +109,8 @@ impl<'a> PairComparer<'a> {
 
         let has_key = key.level != Agreement::Blank;
         let mut writer = Writer::new(row);
-        writer.put(&[base, cosine, field_mean, if has_key { key.similarity } else { base }, overlap.word_cosine]);
+        writer.put(&[base, cosine, field_mean, if has_key { key.similarity } else { base }]);
+        writer.put(&[matched_share(self.records, pair, &self.alignment), overlap.word_cosine]);
         writer.put(&[coverage[0].max(coverage[1]), overlap.codes[0].max(0.7 * overlap.codes[1]), others_shared]);
         writer.put(&[overlap.sum.ln_1p(), overlap.rarest, overlap.exclusive.ln_1p()]);
         writer.put(&overlap.codes);

@@ -5,7 +5,8 @@ use ndarray::Array2;
 use super::cells::Agreement;
 use super::graph::{Graph, leaders, other_end};
 use super::pair::{PAIR_FEATURES, PairComparer, Strays, Writer, measure};
-use crate::links::prepare::candidates::{Candidates, Chance};
+use crate::links::prepare::candidates::Candidates;
+use crate::links::prepare::chance::Chance;
 use crate::links::prepare::corpus::Corpus;
 use crate::links::prepare::fields::Field;
 use crate::links::prepare::records::Records;
@@ -23,7 +24,7 @@ pub struct Evidence {
     /// A row for each pair, a column for each field.
     pub levels: Array2<Agreement>,
     pub strays: Vec<Strays>,
-    pub chance: [Chance; 2],
+    pub chance: [[Chance; 2]; 2],
 }
 
 impl Evidence {

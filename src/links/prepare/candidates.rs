@@ -1,5 +1,6 @@
 //! Finds the pairs of records that are worth comparing, by TF-IDF cosine in the pruned index.
 
+use super::chance::Chance;
 use super::corpus::{Corpus, spread};
 use super::lexicon::Kind;
 use super::records::Records;
@@ -9,7 +10,7 @@ use crate::{Progress, parallel};
 /// Postings that one record's search may read.
 const BUDGET: usize = 2500;
 const PROBES: usize = 1500;
-const CHANCE_SAMPLE: usize = 600;
+const CHANCE_SAMPLE: usize = 500;
 const MOST_SEEDS: usize = 300;
 /// Up to this many records, seeds are searched by 3-grams too: small tables may share no whole word.
 const FEW_RECORDS: usize = 2000;
@@ -27,60 +28,9 @@ pub struct Candidates {
     pub pairs: Vec<[u32; 2]>,
     /// For each record, the cosines of its four nearest.
     pub nearest: Vec<[f32; 4]>,
-    pub chance: [Chance; 2],
+    /// For each side: by cosine, and by matched share. Empty with one table.
+    pub chance: [[Chance; 2]; 2],
     vectors: Vec<SparseRows>,
-}
-
-/// How near the nearest record of one table comes to a record of the other table, and to one of its own.
-/// If the tables did not overlap, the two would be alike. Both lists ascend, and are empty with one table.
-#[derive(Clone, Default)]
-pub struct Chance {
-    pub across: Vec<f32>,
-    pub within: Vec<f32>,
-    /// What `within` was multiplied by, because rows of one table also share its way of writing.
-    pub scale: f32,
-}
-
-impl Chance {
-    fn new(index: &Index, own: &SparseRows, across: &[Vec<(u32, f32)>], budget: usize) -> Self {
-        let mut sample = SparseRows::new(own.width());
-        spread(own.row_count(), CHANCE_SAMPLE).for_each(|row| sample.push(own.row(row)));
-        let within = index.nearest(&sample, 5, budget, Progress::silent());
-        let at_rank = |lists: &[Vec<(u32, f32)>], rank: usize| {
-            let mut cosines: Vec<f32> = lists.iter().map(|list| list.get(rank).map_or(0.0, |entry| entry.1)).collect();
-            cosines.sort_unstable_by(f32::total_cmp);
-            cosines
-        };
-        let median = |cosines: Vec<f32>| cosines.get(cosines.len() / 2).unwrap_or(&0.0) + 0.05;
-        // A record's nearest in its own table is itself.
-        let scale = (median(at_rank(across, 3)) / median(at_rank(&within, 4))).min(1.0);
-        Self {
-            across: at_rank(across, 0),
-            within: at_rank(&within, 1).iter().map(|cosine| cosine * scale).collect(),
-            scale,
-        }
-    }
-
-    /// The log ratio of the shares within and across that have a cosine in this range.
-    pub fn log_ratio(&self, low: f32, high: f32) -> f32 {
-        let share = |sorted: &[f32]| {
-            let count =
-                sorted.partition_point(|&cosine| cosine <= high) - sorted.partition_point(|&cosine| cosine < low);
-            (count as f32 + 0.5) / (sorted.len() as f32 + 1.0)
-        };
-        (share(&self.within) / share(&self.across)).ln()
-    }
-
-    /// The largest share of records that have a nearer neighbour across than chance explains.
-    pub fn excess(&self) -> f32 {
-        let below = |sorted: &[f32], cut: f32| {
-            sorted.partition_point(|&cosine| cosine < cut) as f32 / sorted.len().max(1) as f32
-        };
-        (4..20)
-            .map(|cut| cut as f32 / 20.0)
-            .map(|cut| below(&self.within, cut) - below(&self.across, cut))
-            .fold(0.0, f32::max)
-    }
 }
 
 /// Unit vectors of whole tokens and, if `is_fuzzy`, of 3-grams and of the starts of neighbouring tokens.
@@ -162,7 +112,7 @@ impl Candidates {
         let vectors: Vec<SparseRows> =
             (0..sides).map(|side| vectors(corpus, records, &records.of_side(side).collect::<Vec<_>>(), true)).collect();
         let mut lists = Vec::with_capacity(records.count());
-        let (mut quotas, mut chance) = ([0; 2], <[Chance; 2]>::default());
+        let (mut quotas, mut chance) = ([0; 2], <[[Chance; 2]; 2]>::default());
         for side in 0..sides {
             let (own, other) = (records.of_side(side), records.of_side(sides - 1 - side));
             quotas[side] = match () {
@@ -177,7 +127,15 @@ impl Candidates {
             let index = Index::new(&vectors[sides - 1 - side]);
             let found = index.nearest(&vectors[side], quotas[side].max(4) + 1, budget, part);
             if !corpus.is_single() {
-                chance[side] = Chance::new(&index, &vectors[1 - side], &found, budget);
+                let mut sample = SparseRows::new(vectors[side].width());
+                spread(other.len(), CHANCE_SAMPLE).for_each(|row| sample.push(vectors[1 - side].row(row)));
+                let within = index.nearest(&sample, 5, budget, Progress::silent());
+                // A record's nearest in its own table is itself.
+                let within = spread(other.len(), CHANCE_SAMPLE)
+                    .zip(&within)
+                    .map(|(row, list)| (other.start + row, list.get(1..).unwrap_or_default()));
+                let across = spread(own.len(), 2 * CHANCE_SAMPLE).map(|row| (own.start + row, &found[row][..]));
+                chance[side] = Chance::measure(corpus, records, other.start, [across.collect(), within.collect()]);
             }
             lists.extend(own.zip(found).map(|(record, mut list)| {
                 list.iter_mut().for_each(|entry| entry.0 += other.start as u32);

@@ -1,6 +1,7 @@
 //! From tables to comparable records: tokens, paired columns, and rows that are worth comparing.
 
 pub mod candidates;
+pub mod chance;
 pub mod corpus;
 pub mod dates;
 pub mod fields;

@@ -10,14 +10,14 @@ use crate::links::evidence::graph::{Graph, Leaders, leaders, other_end};
 use crate::links::evidence::pair::{Share, Writer, measure};
 use crate::links::evidence::rivals::FIRST_FEATURES;
 use crate::links::job::Job;
-use crate::links::prepare::candidates::Chance;
+use crate::links::prepare::chance::Chance;
 use crate::math::sigmoid;
 use crate::parallel;
 
 const PER_RECORD: usize = 10;
-const WHOLE: usize = 15;
+const WHOLE: usize = 16;
 const STANDINGS: [usize; 4] = [measure::BASE, measure::COSINE, measure::FIELD_MEAN, measure::KEY];
-pub const SECOND_FEATURES: usize = FIRST_FEATURES + 1 + 2 * PER_RECORD + 10 + WHOLE + 3 * STANDINGS.len() + 6 + 4 + 2;
+pub const SECOND_FEATURES: usize = FIRST_FEATURES + 1 + 2 * PER_RECORD + 10 + WHOLE + 3 * STANDINGS.len() + 6 + 8 + 2;
 /// Pairs below this logit are dropped, unless each record is the other's best.
 const HOPELESS: f32 = -5.5;
 const LOGIT_LIMIT: f32 = 8.0;
@@ -131,8 +131,9 @@ impl<'a> Context<'a> {
             (ranges[side].clone().filter(is_named).count() as f32 / sizes[side]).max(0.1)
         });
         let named = named[0] * named[1];
-        let [excess, scale] =
-            [Chance::excess, |chance: &Chance| chance.scale].map(|measure| job.evidence.chance.each_ref().map(measure));
+        let chance = &job.evidence.chance;
+        let [left, right] = chance.each_ref().map(|side| side.each_ref().map(Chance::excess));
+        let excess = [left[0].max(left[1]), right[0].max(right[1])];
         let by_logits = of_smaller(&by_logit);
         let [few, some, many] = [0.02, 0.07, 0.25].map(|share| {
             let bests = by_logits.0[0].iter().rev();
@@ -152,7 +153,8 @@ impl<'a> Context<'a> {
             linked.min(300.0).ln_1p(),
             excess[0].min(excess[1]).sqrt(),
             excess[0].max(excess[1]).sqrt(),
-            scale[0].min(scale[1]),
+            left[1].max(right[1]).sqrt(),
+            chance[0][0].scale.min(chance[1][0].scale),
             named,
         ];
         let typical = STANDINGS.map(|measure| {
@@ -226,10 +228,10 @@ impl<'a> Context<'a> {
         writer.put(&self.decoys[0].standing(self.logits[pair]));
         writer.put(&self.decoys[1].standing(first[measure::BASE]));
         writer.put(&self.decoys[2].standing(first[measure::KEY]));
-        let cosine = first[measure::COSINE];
-        let by_chance =
-            |chance: &Chance| [chance.log_ratio(cosine - 0.02, 2.0), chance.log_ratio(cosine - 0.1, cosine + 0.1)];
-        writer.put_unordered(self.job.evidence.chance.each_ref().map(by_chance));
+        for (index, measure) in [measure::COSINE, measure::MATCHED_SHARE].into_iter().enumerate() {
+            writer
+                .put_unordered(self.job.evidence.chance.each_ref().map(|side| side[index].log_ratios(first[measure])));
+        }
         writer.put(&self.shared_neighbours(at));
         writer.finish();
     }
