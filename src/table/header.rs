@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashSet;
+
 use super::grid::{Grid, is_blank, most_common};
 
 const SAMPLE_ROWS: usize = 100;
@@ -23,10 +25,25 @@ pub(super) fn guess(grid: &Grid, is_bare_list: bool) -> Range<usize> {
     if votes.is_data() || starts_a_list {
         first..first
     } else if has_second_tier(grid, rows) {
-        first..first + 2
+        // Names that are whole and distinct by themselves, such as "id", must stay as they are.
+        let names: FxHashSet<&str> = grid.row(first + 1).filter(|name| !is_blank(name)).collect();
+        first + usize::from(names.len() == grid.width())..first + 2
     } else {
         first..first + 1
     }
+}
+
+/// Whether the first of the rows only gives units, such as "kg" or "($)", to columns of figures.
+pub(super) fn is_units_row(grid: &Grid, rows: &[usize]) -> bool {
+    let &[first, second, ..] = rows else { return false };
+    let is_unit = |(column, cell): (usize, &str)| {
+        let is_placeholder =
+            ["-", "?", "na", "n/a", "nan", "null", "none"].contains(&cell.trim().to_lowercase().as_str());
+        let is_figure = matches!(Look::of(grid.cell(second, column).trim()), Look::Figures | Look::Year);
+        cell.len() <= 12 && Look::of(cell) == Look::Words && !is_placeholder && is_figure
+    };
+    grid.filled(first) < grid.filled(second)
+        && grid.row(first).enumerate().filter(|(_, cell)| !is_blank(cell)).all(is_unit)
 }
 
 /// How many cells a row of this table usually fills.

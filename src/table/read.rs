@@ -103,6 +103,12 @@ fn is_workbook(bytes: &[u8]) -> bool {
     bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(&[0xd0, 0xcf, 0x11, 0xe0])
 }
 
+/// Text copied from a chat or a README. The first line break stays, so that lines keep their numbers.
+fn without_code_fence(text: &str) -> Option<&str> {
+    let inner = text.strip_prefix("```")?.trim_end().strip_suffix("```")?;
+    Some(&inner[inner.find(['\r', '\n'])?..])
+}
+
 /// Records a file's sheets in `layout`, and gives the index of the one asked for, or else `default`.
 pub(super) fn pick(names: Vec<String>, wanted: Option<&str>, default: usize, layout: &mut Layout) -> Result<usize> {
     let find = |wanted: &str| {
@@ -204,6 +210,7 @@ impl<'a> Reader<'a> {
     }
 
     fn plain(&mut self, text: &str) -> Result<Table> {
+        let text = without_code_fence(text).unwrap_or(text);
         let start: String = text.chars().filter(|letter| !letter.is_whitespace()).take(2).collect();
         let must_be_json = self.has_extension(&["json", "jsonl", "ndjson"]) || ["{\"", "[{"].contains(&start.as_str());
         if must_be_json || (start.starts_with('[') && !self.has_extension(&["csv", "tsv"])) {

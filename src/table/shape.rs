@@ -29,6 +29,9 @@ pub(super) fn build(grid: &Grid, header: Range<usize>, is_delimited: bool, notes
     set_aside("above", &(0..header.start).filter(|&row| grid.extent(row) > 0).collect::<Vec<_>>());
     let (mut rows, mut empty): (Vec<usize>, Vec<usize>) =
         (header.end..grid.len()).partition(|&row| grid.extent(row) > 0);
+    if !header.is_empty() && header::is_units_row(grid, &rows) {
+        set_aside("that gives the units of", &[rows.remove(0)]);
+    }
     let footnotes = rows.split_off(rows.len() - count_footnotes(grid, &rows));
     set_aside("below", &footnotes);
 
@@ -55,6 +58,9 @@ pub(super) fn build(grid: &Grid, header: Range<usize>, is_delimited: bool, notes
         notes.push(format!("The last row ({}) looks like a total. It was kept.", lines(&[last])));
     }
 
+    if is_delimited && header.len() > 1 {
+        notes.push(format!("The header's rows were joined: {}.", lines(&header.clone().collect::<Vec<_>>())));
+    }
     let names = if header.is_empty() { (0..width).map(default_name).collect() } else { names(grid, header, width) };
     Table::from_rows(distinct_names(names, notes), rows.iter().map(|&row| grid.row(row)))
 }

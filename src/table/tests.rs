@@ -83,7 +83,10 @@ fn headers_titles_and_uneven_rows_are_reported() {
             ("id,name\n1,Ash,x\n2,Elm\n", "id|name|column 3 / 1|Ash|x / 2|Elm|", "too many"),
             ("1,Ash\n2,Elm\n", "column 1|column 2 / 1|Ash / 2|Elm", "No header"),
             ("land,2019,2020\nAsh,4,5\nElm,6,7\n", "land|2019|2020 / Ash|4|5 / Elm|6|7", ""),
-            ("tree,Size,\n,low,high\nAsh,4,5\nElm,6,7\n", "tree|Size low|Size high / Ash|4|5 / Elm|6|7", ""),
+            ("tree,Size,\n,low,high\nAsh,4,5\nElm,6,7\n", "tree|Size low|Size high / Ash|4|5 / Elm|6|7", "joined"),
+            ("Tree,Size,\nname,low,high\nAsh,4,5\nElm,6,7\n", "name|low|high / Ash|4|5 / Elm|6|7", "line 1"),
+            ("name,mass\n,kg\nAsh,4\nElm,6\n", "name|mass / Ash|4 / Elm|6", "units"),
+            ("```csv\nid,name\n1,Ash\n```\n", "id|name / 1|Ash", ""),
             ("name,n\nAsh,4\nTotal,4\n", "name|n / Ash|4 / Total|4", "total"),
         ],
     );

@@ -2,6 +2,7 @@
 
 mod link;
 mod read;
+mod sets;
 mod topics;
 
 use std::process::Command;

@@ -5,6 +5,7 @@ mod link;
 mod output;
 mod read;
 mod report;
+mod sets;
 mod topics;
 
 use std::process::ExitCode;
@@ -32,6 +33,14 @@ enum Command {
     Infer(Box<topics::Infer>),
     /// Give the figures of a radar chart of some groups
     Compare(topics::Compare),
+    /// Say what each column holds, and which is the key
+    Columns(sets::Columns),
+    /// Suggest more names of the same kind
+    Expand(sets::Expand),
+    /// List the entities in a table that the packs lack
+    Complete(sets::Complete),
+    /// Compile your own classes into a pack
+    Pack(sets::Compile),
 }
 
 fn main() -> ExitCode {
@@ -43,6 +52,10 @@ fn main() -> ExitCode {
         Command::Topics(command) => command.run(),
         Command::Infer(command) => command.run(),
         Command::Compare(command) => command.run(),
+        Command::Columns(command) => command.run(),
+        Command::Expand(command) => command.run(),
+        Command::Complete(command) => command.run(),
+        Command::Pack(command) => command.run(),
     };
     report::clear_progress();
     match outcome {

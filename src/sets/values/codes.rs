@@ -37,6 +37,6 @@ pub(super) fn is_country(code: &str) -> bool {
     is_listed(COUNTRIES, code)
 }
 
-pub(crate) fn is_currency(code: &str) -> bool {
+pub(super) fn is_currency(code: &str) -> bool {
     is_listed(CURRENCIES, code)
 }

@@ -26,6 +26,11 @@ pub(super) fn is_url(text: &str) -> bool {
     if ["http://", "https://", "ftp://", "www."].iter().any(|start| text.starts_with(start)) {
         return true;
     }
+    let is_file =
+        text.rsplit_once('.').is_some_and(|(_, end)| listed("html htm php aspx jpg jpeg png gif webp svg pdf", end));
+    if !text.contains(' ') && text.len() > 4 && (text.starts_with('/') || (text.contains('/') && is_file)) {
+        return true;
+    }
     let host = text.trim_start_matches("//").split('/').next().unwrap_or_default();
     let top = host.rsplit('.').next().unwrap_or_default();
     let tops = "com org net edu gov io co info biz app dev example uk de fr nl es it ca au ch se jp cn br in ru eu us";
@@ -72,7 +77,7 @@ pub(super) fn is_phone(text: &str) -> bool {
 
 /// The forms that nothing else has: British, Canadian, Dutch, ZIP+4, Brazilian and Portuguese.
 pub(super) fn is_postal_code(text: &str) -> bool {
-    const FORMS: [&str; 11] = [
+    const FORMS: [&str; 14] = [
         "a0 0aa",
         "a00 0aa",
         "aa0 0aa",
@@ -81,6 +86,9 @@ pub(super) fn is_postal_code(text: &str) -> bool {
         "aa0a 0aa",
         "a0a 0a0",
         "a0a0a0",
+        "aa00aa",
+        "aa000aa",
+        "aa0a0aa",
         "00000-0000",
         "00000-000",
         "0000-000",
@@ -101,11 +109,18 @@ fn plain_words(text: &str) -> impl Iterator<Item = &str> + Clone {
 }
 
 pub(super) fn is_street_address(text: &str) -> bool {
-    let mut words = plain_words(text);
-    let is_street = |word: &str| listed(STREET_WORDS, word) || STREET_ENDINGS.iter().any(|end| word.ends_with(end));
-    let is_figure = |word: &str| word.starts_with(|first: char| first.is_ascii_digit());
-    let ends_in_code = text.matches(',').count() >= 2 && words.clone().any(|word| word.len() == 5 && is_figure(word));
-    (2..=22).contains(&words.clone().count()) && words.clone().any(is_figure) && (ends_in_code || words.any(is_street))
+    let words: Vec<&str> = plain_words(text).take(23).collect();
+    let is_street = |word: &&str| listed(STREET_WORDS, word) || STREET_ENDINGS.iter().any(|end| word.ends_with(end));
+    let is_figure = |word: &&str| word.starts_with(|first: char| first.is_ascii_digit());
+    // A house number and several short parts make an address in any language.
+    let is_in_parts = text.matches(", ").count() >= 2
+        && text.split(", ").all(|part| part.split(' ').count() <= 6)
+        && words.iter().filter(|word| !is_figure(word)).count() >= 4
+        && words.iter().any(|word| is_figure(word) && !calendar::is_year(word));
+    let is_street_name = words.first().is_some_and(|first| listed("rue chemin calle rua avenida jalan", first))
+        || words.last().is_some_and(|last| listed("street avenue", last));
+    let is_numbered = words.iter().any(is_figure) && words.iter().any(is_street) && !text.contains(':');
+    (2..=22).contains(&words.len()) && (is_numbered || is_in_parts || is_street_name)
 }
 
 pub(super) fn has_firm_word(text: &str) -> bool {

@@ -41,6 +41,13 @@ pub(super) fn number(text: &str) -> Option<Number> {
     (has_whole && is_digits(fraction)).then_some(Number { is_whole: false })
 }
 
+/// Ten or more bare digits that are no round figure, also as spreadsheets mangle them: `9.78031e+12`.
+pub(super) fn is_long_code(text: &str) -> bool {
+    let digits = text.strip_suffix(".0").unwrap_or(text);
+    let is_mangled = text.split_once("e+").is_some_and(|(start, power)| start.len() >= 6 && listed("11 12 13", power));
+    is_mangled || (digits.len() >= 10 && !digits.ends_with("000") && digits.bytes().all(|byte| byte.is_ascii_digit()))
+}
+
 /// What stands before the number and after it.
 fn around_number(text: &str) -> Option<(&str, &str)> {
     let start = text.find(|letter: char| letter.is_ascii_digit())?;
@@ -75,7 +82,9 @@ pub(super) fn is_money(text: &str) -> bool {
 pub(super) fn is_quantity(text: &str) -> bool {
     around_number(text).is_some_and(|(before, after)| {
         let unit = after.split([' ', '(', '.']).next().unwrap_or_default();
-        before.is_empty() && listed(UNITS, unit) && after.split_whitespace().count() <= 4
+        // "12 seats" counts seats, whatever they are.
+        let is_count = after.len() > 3 && after.ends_with('s') && !after.contains(' ') && text.contains(' ');
+        before.is_empty() && (is_count || listed(UNITS, unit)) && after.split_whitespace().count() <= 4
     })
 }
 

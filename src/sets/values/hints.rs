@@ -37,7 +37,7 @@ const HINTS: [(ValueType, &str); 18] = [
 ];
 
 /// The folded words of a column's name, split at case changes too. A numbered column has none.
-pub(crate) fn header_words(name: &str) -> Vec<String> {
+pub fn header_words(name: &str) -> Vec<String> {
     if name.strip_prefix("column ").is_some_and(|number| number.parse::<usize>().is_ok()) {
         return Vec::new();
     }

@@ -9,6 +9,7 @@ mod hints;
 mod tests;
 
 use hints::Hints;
+pub use hints::header_words;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
@@ -19,32 +20,26 @@ const SAMPLE: usize = 200;
 /// The share of cells that must fit a type.
 const MAJORITY: f32 = 0.7;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
-pub enum ValueType {
-    Integer,
-    Decimal,
-    Percentage,
-    Money,
-    /// A number with a unit of measure.
-    Quantity,
-    Date,
-    Time,
-    Duration,
-    Year,
-    Boolean,
-    Email,
-    Url,
-    Phone,
-    PostalCode,
-    StreetAddress,
-    Coordinates,
-    Identifier,
-    CountryCode,
-    PersonName,
-    Organisation,
-    Category,
-    FreeText,
+macro_rules! value_types {
+    ($($name:ident),*) => {
+        /// A `Quantity` is a number with a unit of measure.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+        #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+        pub enum ValueType { $($name),* }
+
+        impl ValueType {
+            pub const ALL: [Self; [$(ValueType::$name),*].len()] = [$(Self::$name),*];
+
+            /// The type as a column's class.
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$name => stringify!($name)),* }
+            }
+        }
+    };
+}
+value_types! {
+    Integer, Decimal, Percentage, Money, Quantity, Date, Time, Duration, Year, Boolean, Email, Url, Phone,
+    PostalCode, StreetAddress, Coordinates, Identifier, CountryCode, CurrencyCode, PersonName, Organisation, Category, FreeText
 }
 
 /// A column's type, and the share of its filled cells that fit it.
@@ -67,6 +62,10 @@ pub fn is_placeholder(cell: &str) -> bool {
 }
 
 impl ValueType {
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|kind| kind.name() == name)
+    }
+
     /// Whether the cell could stand in a column of this type.
     pub fn fits(self, cell: &str) -> bool {
         self.admits(&Cell::new(cell))
@@ -105,10 +104,12 @@ impl ValueType {
             Self::Email => contacts::is_email(text),
             Self::Url => contacts::is_url(text),
             Self::CountryCode => codes::is_country(cell.text),
+            Self::CurrencyCode => codes::is_currency(cell.text),
             Self::PersonName => contacts::is_person(text),
             Self::Organisation => contacts::has_firm_word(text),
             Self::FreeText => cell.is_prose(),
-            Self::Category => false,
+            Self::Category => text.contains(" > "),
+            Self::StreetAddress => contacts::is_street_address(text),
             _ if !cell.has_digit => false,
             Self::Integer => figures::number(text).is_some_and(|number| number.is_whole),
             Self::Decimal => figures::number(text).is_some(),
@@ -121,7 +122,6 @@ impl ValueType {
             Self::Year => calendar::is_year(text),
             Self::Phone => contacts::is_phone(text),
             Self::PostalCode => contacts::is_postal_code(text),
-            Self::StreetAddress => contacts::is_street_address(text),
             Self::Coordinates => figures::is_coordinates(text),
             Self::Identifier => {
                 let is_part = |letter: char| letter.is_ascii_alphanumeric() || "-_./:#".contains(letter);
@@ -129,6 +129,18 @@ impl ValueType {
             }
         }
     }
+}
+
+/// The value in "ISBN: 12345", and the first of the like values in "4.50; 6.00".
+fn typical_part(text: &str) -> &str {
+    let has_digit = |part: &str| part.contains(|letter: char| letter.is_ascii_digit());
+    let labelled = text.split_once(':').filter(|(label, value)| {
+        label.len() <= 20 && !has_digit(label) && has_digit(value) && !value.starts_with('/') && value.len() <= 30
+    });
+    let text = labelled.map_or(text, |(_, value)| value.trim_start());
+    let mut parts = text.split("; ");
+    let are_alike = |first: &str, second: &str| !first.contains(' ') && !second.contains(' ') && !first.is_empty();
+    parts.next().zip(parts.next()).filter(|&(first, second)| are_alike(first, second)).map_or(text, |(first, _)| first)
 }
 
 struct Cell<'a> {
@@ -140,25 +152,29 @@ struct Cell<'a> {
 impl<'a> Cell<'a> {
     fn new(text: &'a str) -> Self {
         let text = text.trim();
-        let text = &text[..text.floor_char_boundary(300)];
+        let text = typical_part(&text[..text.floor_char_boundary(300)]);
         let folded = fold(text);
         Self { text, has_digit: folded.bytes().any(|byte| byte.is_ascii_digit()), folded }
     }
 
     /// Long, or a sentence; titles are short or capitalised throughout.
     fn is_prose(&self) -> bool {
-        let words = crate::text::words(self.text).count();
+        crate::text::words(self.text).count() >= 18 || self.is_sentence()
+    }
+
+    fn is_sentence(&self) -> bool {
+        let words = self.text.split(' ').count();
         let lower_case = self.text.split(' ').filter(|word| word.starts_with(char::is_lowercase)).count();
-        words >= 18
-            || (words >= 8 && lower_case * 2 > words)
-            || (lower_case >= 3 && self.text.ends_with(['.', '!', '。']))
+        (words >= 8 && lower_case * 2 > words) || (lower_case >= 3 && self.text.ends_with(['.', '!', '。']))
     }
 }
 
 /// Types a column from its name, which may be empty, and its cells.
 /// Gives `None` for an empty column, and for names and titles that only a pack could tell apart.
 pub fn value_type<'a>(name: &str, cells: impl IntoIterator<Item = &'a str>) -> Option<Typing> {
-    let filled: Vec<&str> = cells.into_iter().filter(|cell| !is_placeholder(cell)).collect();
+    let mut filled: Vec<&str> = cells.into_iter().filter(|cell| !is_placeholder(cell)).collect();
+    // Sorted, so that the sample does not depend on the order of rows.
+    filled.sort_unstable();
     let sample = filled.iter().step_by(filled.len().div_ceil(SAMPLE).max(1));
     let column = Column { hints: Hints::of(name), cells: sample.map(|cell| Cell::new(cell)).collect() };
     if column.cells.is_empty() {
@@ -206,7 +222,7 @@ impl Column<'_> {
             Phone => self.hints.says(Identifier) || self.hints.says(PostalCode),
             PostalCode => self.hints.says(Identifier) && !self.hints.says(PostalCode),
             Duration | Quantity => self.hints.says(Identifier),
-            StreetAddress => self.mostly(FreeText) && !self.hints.says(StreetAddress) && self.marked(kind) < 0.9,
+            StreetAddress => self.share(|cell| cell.is_sentence()) >= 0.5,
             _ => false,
         };
         let kinds = [
@@ -240,14 +256,20 @@ impl Column<'_> {
         if let Some(kind) = [PostalCode, Phone].into_iter().find(|&kind| self.named_as(kind)) {
             return Some(kind);
         }
-        if self.named_as(Identifier) {
+        let is_zip = |cell: &Cell| cell.folded.len() == 5 && Integer.marks(cell);
+        if self.marked(PostalCode) > 0.0 && self.share(|cell| PostalCode.marks(cell) || is_zip(cell)) >= 0.9 {
+            return Some(PostalCode);
+        }
+        let is_amount = self.hints.says(Integer) || self.hints.says(Money);
+        if self.named_as(Identifier)
+            || (!is_amount && self.share(|cell| figures::is_long_code(&cell.folded)) >= MAJORITY)
+        {
             return Some(Identifier);
         }
         if !self.mostly(Decimal) {
             return (self.mostly(Identifier) && !self.is_repetitive()).then_some(Identifier);
         }
         let is_whole = self.marked(Integer) >= self.marked(Decimal);
-        let is_amount = [Integer, Money].into_iter().any(|kind| self.hints.says(kind));
         let recent = self.share(|cell| Year.marks(cell) && ("1700".."2060").contains(&cell.folded.as_str()));
         if is_whole && (self.named_as(Year) || (recent >= 0.85 && !is_amount)) {
             return Some(Year);
@@ -303,8 +325,14 @@ impl Column<'_> {
         if is_country || (self.named_as(CountryCode) && self.cells.iter().all(|cell| cell.text.len() <= 3)) {
             return Some(CountryCode);
         }
+        if self.marked(CurrencyCode) >= 0.9 {
+            return Some(CurrencyCode);
+        }
         if self.named_as(StreetAddress) || (self.marked(StreetAddress) >= 0.5 && !self.mostly(FreeText)) {
             return Some(StreetAddress);
+        }
+        if self.marked(Category) >= 0.5 {
+            return Some(Category);
         }
         if self.marked(FreeText) >= 0.5 {
             return Some(FreeText);
