@@ -63,7 +63,7 @@ fn the_patent_example_compares_its_companies() {
     let folder = Folder::with(&[]);
     std::fs::copy(model, folder.path("patents.xmatch")).unwrap();
     let outcome = folder.run("compare patents.xmatch NVIDIA Qualcomm --axes 2");
-    assert!(outcome.stdout.contains("Graphics") && outcome.stdout.contains("Cellular"), "{}", outcome.stdout);
+    assert!(outcome.stdout.contains("Graphics") && outcome.stdout.contains("Calls"), "{}", outcome.stdout);
 }
 
 #[test]
