@@ -1,5 +1,6 @@
 //! Training, published baselines, evaluation and benchmarks. Run it as `cargo lab`.
 
+mod graphs;
 mod links;
 mod paths;
 mod sets;
@@ -16,6 +17,8 @@ enum Job {
     #[command(subcommand)]
     Links(links::Command),
     #[command(subcommand)]
+    Graphs(graphs::Command),
+    #[command(subcommand)]
     Sets(sets::Command),
 }
 
@@ -23,6 +26,7 @@ fn main() -> anyhow::Result<()> {
     match Job::parse() {
         Job::Topics(command) => topics::run(command),
         Job::Links(command) => links::run(command),
+        Job::Graphs(command) => graphs::run(command),
         Job::Sets(command) => sets::run(command),
     }
 }

@@ -106,6 +106,14 @@ impl Ops for Training {
         checked(a.broadcast_mul(b))
     }
 
+    fn div(&self, a: &Tensor, b: &Tensor) -> Tensor {
+        checked(a / b)
+    }
+
+    fn exp(&self, a: &Tensor) -> Tensor {
+        checked(a.exp())
+    }
+
     fn sigmoid(&self, a: &Tensor) -> Tensor {
         checked(candle_nn::ops::sigmoid(a))
     }

@@ -23,6 +23,9 @@ pub struct Job {
 }
 
 impl Job {
+    /// The width of [`Self::features`].
+    pub const FEATURES: usize = super::evidence::rivals::FIRST_FEATURES;
+
     /// `tables` holds left and right, or one table to de-duplicate. Columns are paired unless `columns` is given.
     pub fn new(tables: &[&Table], columns: Option<&[ColumnPair]>, progress: Progress) -> Result<Self> {
         progress.report("Reading the cells", 0.0);

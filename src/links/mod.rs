@@ -5,6 +5,7 @@
 //! the scores to the job and to the user's answers, and decides. It needs no labels and no settings.
 
 mod evidence;
+pub mod graphs;
 mod job;
 mod prepare;
 mod results;

@@ -97,6 +97,14 @@ impl Ops for Inference<'_> {
         (a * b).into_shared()
     }
 
+    fn div(&self, a: &Self::Value, b: &Self::Value) -> Self::Value {
+        (a / b).into_shared()
+    }
+
+    fn exp(&self, a: &Self::Value) -> Self::Value {
+        a.exp().into_shared()
+    }
+
     fn sigmoid(&self, a: &Self::Value) -> Self::Value {
         a.mapv(sigmoid).into_shared()
     }

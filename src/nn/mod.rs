@@ -29,6 +29,9 @@ pub trait Ops {
     fn add(&self, a: &Self::Value, b: &Self::Value) -> Self::Value;
     /// Element by element. `b` may be a single row or column, which is repeated.
     fn mul(&self, a: &Self::Value, b: &Self::Value) -> Self::Value;
+    /// Element by element.
+    fn div(&self, a: &Self::Value, b: &Self::Value) -> Self::Value;
+    fn exp(&self, a: &Self::Value) -> Self::Value;
     fn relu(&self, a: &Self::Value) -> Self::Value;
     fn sigmoid(&self, a: &Self::Value) -> Self::Value;
     fn tanh(&self, a: &Self::Value) -> Self::Value;

@@ -9,6 +9,7 @@ mod grid;
 mod header;
 mod html;
 mod json;
+mod labels;
 pub mod limits;
 mod quotes;
 mod read;

@@ -5,9 +5,11 @@ mod search;
 mod sparse;
 mod vocabulary;
 mod words;
+mod years;
 
 pub use fold::{fold, fold_into};
 pub use search::Index;
 pub use sparse::SparseRows;
 pub use vocabulary::Vocabulary;
 pub use words::{is_unspaced, words};
+pub(crate) use years::year_in;

@@ -5,7 +5,7 @@ import { assertAccessible, chooseFile, download, dropFile, scenario } from "./ha
 
 const region = (page, name) => page.getByRole("region", { name, exact: true });
 const button = (within, name) => within.getByRole("button", { name, exact: typeof name === "string" });
-const radar = (page, groups = "") => page.locator(`svg[data-chart=radar][aria-label*="${groups}"]`);
+const radar = (page, groups = "Radar") => page.locator(`svg[data-chart=radar][aria-label*="${groups}"]`);
 const matches = (page) => page.getByRole("list", { name: "Matches" }).getByRole("listitem");
 
 async function search(page, query) {
@@ -83,7 +83,7 @@ scenario("no label of the radar is clipped or overlaps another, wide or narrow",
 });
 
 scenario("a product description finds patents, with the topics that connect them", "", async (page) => {
-  await search(page, "A voice assistant that recognises speech and answers spoken questions");
+  await search(page, "A voice assistant that understands spoken commands");
   assert.match(await matches(page).first().innerText(), /Shared topics[^]*Speech/);
   assert.ok((await matches(page).first().locator("mark").count()) > 0);
   await matches(page).first().getByText("Why this match?").click();

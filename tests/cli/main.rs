@@ -1,6 +1,7 @@
 //! The command line, run as users run it.
 
 mod link;
+mod link_graphs;
 mod read;
 mod sets;
 mod topics;

@@ -76,7 +76,11 @@ fn wrong_files_and_options_say_what_is_wrong() {
     ]);
     let cases = [
         ("match numbers.csv patents.jsonl", 1, "numbers.csv: there are no documents"),
-        ("match products.csv patents.jsonl --known known.csv", 1, "known.csv: row 1 has the label \"maybe\""),
+        (
+            "match products.csv patents.jsonl --known known.csv",
+            1,
+            "known.csv: row 1: the label must be 1 or 0, not \"maybe\"",
+        ),
         ("topics products.csv", 1, "products.csv: this is not a Crossmatch model"),
         ("match products.csv patents.jsonl --text-column body", 2, "no column \"body\""),
         ("match products.csv patents.jsonl --topics 5000", 2, "from 1 to 1000"),

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 
 use crate::route::Route;
 use crate::store::Store;
-use crate::{links, sets, topics};
+use crate::{graphs, links, sets, topics};
 
 struct Section {
     id: &'static str,
@@ -27,6 +27,12 @@ const SECTIONS: &[Section] = &[
         view: || links::LinksView().into_any(),
     },
     Section { id: "sets", name: "Sets", purpose: "See what a table holds", view: || sets::SetsView().into_any() },
+    Section {
+        id: "bibliographies",
+        name: "Papers",
+        purpose: "Link two bibliographies",
+        view: || graphs::GraphsView().into_any(),
+    },
 ];
 
 #[component]

@@ -5,6 +5,7 @@ mod app;
 mod charts;
 mod components;
 mod format;
+mod graphs;
 mod links;
 mod route;
 mod sets;

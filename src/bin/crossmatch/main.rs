@@ -2,6 +2,7 @@
 
 mod input;
 mod link;
+mod link_graphs;
 mod output;
 mod read;
 mod report;
@@ -25,6 +26,8 @@ enum Command {
     Link(link::Link),
     /// Group the rows of one table that are the same thing
     Dedupe(link::Dedupe),
+    /// Link two bibliographies' venues, papers and authors
+    LinkGraphs(link_graphs::LinkGraphs),
     /// Rank each left document's matches among the right ones
     Match(Box<topics::Match>),
     /// List a saved model's topics
@@ -48,6 +51,7 @@ fn main() -> ExitCode {
         Command::Read(command) => command.run(),
         Command::Link(command) => command.run(),
         Command::Dedupe(command) => command.run(),
+        Command::LinkGraphs(command) => command.run(),
         Command::Match(command) => command.run(),
         Command::Topics(command) => command.run(),
         Command::Infer(command) => command.run(),

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::listed;
 use crate::table::Table;
-use crate::text::{fold, words};
+use crate::text::{fold, words, year_in};
 use crate::{Error, ErrorCode, Result};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -142,13 +142,6 @@ fn wordiest(table: &Table, taken: &[Option<usize>; 6]) -> Option<usize> {
     };
     let free = (0..table.columns().len()).filter(|&column| !taken.contains(&Some(column)));
     free.map(|column| (word_count(column), column)).filter(|&(count, _)| count >= least).max().map(|(_, column)| column)
-}
-
-/// The year of `2014`, `2014-03-01`, `1 March 2014` or `20140301`.
-fn year_in(cell: &str) -> Option<u16> {
-    let numbers = cell.split(|letter: char| !letter.is_ascii_digit());
-    let years = numbers.filter(|digits| matches!(digits.len(), 4 | 8)).filter_map(|digits| digits[..4].parse().ok());
-    years.into_iter().find(|year| (1400..2200).contains(year))
 }
 
 /// The ids of a JSON array, or of a list with `;`, `,` or `|` between them.

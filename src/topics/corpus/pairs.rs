@@ -21,7 +21,7 @@ pub struct KnownMatch {
 }
 
 impl KnownMatch {
-    /// Reads the columns `left_id`, `right_id` and, if it is there, `label`.
+    /// Reads the columns `left_id`, `right_id` and, if it is there, `label`. A row with an empty label is skipped.
     pub fn from_table(table: &Table) -> Result<Vec<Self>> {
         let invalid = |message: String| Error::new(ErrorCode::InvalidInput, message).in_file(&table.name);
         let column = |names: [&str; 2]| names.iter().find_map(|name| table.find_column(name));
@@ -31,18 +31,11 @@ impl KnownMatch {
             _ if table.columns().len() == 2 => (0, 1),
             _ => return Err(invalid("known matches need the columns left_id and right_id".into())),
         };
-        let labels = table.find_column("label");
         let read = |row: usize| {
-            let label =
-                match labels.map_or(String::new(), |labels| table.cell(row, labels).trim().to_lowercase()).as_str() {
-                    "" | "1" | "1.0" | "true" | "yes" => true,
-                    "0" | "0.0" | "false" | "no" => false,
-                    other => return Err(invalid(format!("row {} has the label \"{other}\"; use 1 or 0", row + 1))),
-                };
             let id = |column| table.cell(row, column).trim().to_owned();
-            Ok(Self { left_id: id(left), right_id: id(right), label: Some(label) })
+            Ok(table.label(row)?.map(|label| Self { left_id: id(left), right_id: id(right), label: Some(label) }))
         };
-        (0..table.row_count()).map(read).collect()
+        (0..table.row_count()).map(read).filter_map(Result::transpose).collect()
     }
 }
 

@@ -87,7 +87,7 @@ fn text_width(text: &str) -> usize {
     text.chars().map(|letter| if letter >= '\u{2e80}' { 2 } else { 1 }).sum()
 }
 
-fn shortened(text: &str, letters: usize) -> String {
+pub fn shortened(text: &str, letters: usize) -> String {
     let mut kept = text.to_owned();
     if text_width(text) > letters {
         while !kept.is_empty() && text_width(&kept) >= letters {

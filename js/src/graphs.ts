@@ -1,0 +1,71 @@
+import type * as engine from "../generated/engine.js";
+import { abortable, call, type CallOptions, callSized, forget, split } from "./runtime/call.js";
+import { once } from "./runtime/once.js";
+import { load } from "./runtime/platform.js";
+import { Resident } from "./runtime/resident.js";
+import { type TableInput, tableJson } from "./tables.js";
+
+export type {
+  GraphAnswer,
+  GraphExplanation,
+  GraphLink,
+  GraphLinkResult,
+  GraphPage,
+  GraphPair,
+  GraphQuery,
+  NodeType,
+  StageCounts,
+} from "../generated/engine.js";
+
+export interface LinkGraphsOptions extends engine.GraphLinkOptions, CallOptions {}
+
+const networks = once(() => load(new URL("./models/graphs.xmatch", import.meta.url)));
+
+async function prepare(left: TableInput, right: TableInput, options: LinkGraphsOptions) {
+  const [{ answers = [], ...settings }, callOptions] = split(options);
+  const tables = [tableJson(left, "left"), tableJson(right, "right")] as const;
+  const model = await abortable(networks(), options.signal);
+  const args: Parameters<typeof engine.linkGraphs> = [...tables, model, { ...settings, answers }];
+  return { args, model, callOptions, run: callSized(tables[0].length + tables[1].length) };
+}
+
+/** Links two bibliographies' venues, then papers, then authors. Each is a table of nodes, or a list of papers. */
+export async function linkGraphs(left: TableInput, right: TableInput, options: LinkGraphsOptions = {}): Promise<engine.GraphLinkResult> {
+  const { args, callOptions, run } = await prepare(left, right, options);
+  return run("linkGraphs", args, callOptions);
+}
+
+/** As `linkGraphs`, but keeps the result open for listing and explaining. */
+export async function openGraphLinkage(left: TableInput, right: TableInput, options: LinkGraphsOptions = {}): Promise<GraphLinkage> {
+  const { args, model, callOptions, run } = await prepare(left, right, options);
+  return new GraphLinkage(Resident.of("OpenGraphs", await run("linkGraphsForReview", args, callOptions), model));
+}
+
+export class GraphLinkage {
+  readonly #resident: Resident<engine.OpenGraphs>;
+
+  /** Use `openGraphLinkage`. */
+  constructor(resident: Resident<engine.OpenGraphs>) {
+    this.#resident = resident;
+  }
+
+  result(options?: CallOptions): Promise<engine.GraphLinkResult> {
+    return call("graphResult", [this.#resident], options);
+  }
+
+  /** Linked or doubtful pairs of one type, each with a description of both nodes. */
+  list(query: engine.GraphQuery & CallOptions): Promise<engine.GraphPage> {
+    const [settings, options] = split(query);
+    return call("graphPage", [this.#resident, settings], options);
+  }
+
+  /** The similarity matrices behind a pair of papers, or the subgraph and attention behind a pair of authors. */
+  explain({ type, leftId, rightId }: Omit<engine.GraphLink, "probability">, options?: CallOptions): Promise<engine.GraphExplanation> {
+    return call("graphExplanation", [this.#resident, type, String(leftId), String(rightId)], options);
+  }
+
+  /** Frees the worker's copy. The linkage stays usable. */
+  release(): void {
+    forget(this.#resident);
+  }
+}

@@ -1,0 +1,243 @@
+//! Runs the three stages, and holds their result for listing, explaining and saving.
+
+use std::collections::BTreeMap;
+
+use ndarray::Array2;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::decisions::{Judged, LEAST_KEPT, SUREST, accepted, decide, venues_by_papers};
+use super::joined::{Joined, STRUCTURE_WIDTH};
+use super::types::*;
+use super::{
+    Authors, Bibliography, GraphExplanation, GraphModel, NodePair, NodeType, Papers, TitleCodes, Titles, Venues,
+    explain,
+};
+use crate::model_file::{Format, ModelReader, ModelWriter, damaged};
+use crate::table::Table;
+use crate::{Error, ErrorCode, Progress, Result};
+
+const FORMAT: Format = Format { kind: "graph-links", version: 1 };
+const UNSURE: std::ops::Range<f32> = 0.15..0.85;
+/// Measured on graphs of 100,000 papers.
+const BYTES_PER_NODE: u64 = 2500;
+
+#[derive(Serialize, Deserialize)]
+struct Outcome {
+    graphs: [Bibliography; 2],
+    /// For each stage, the likeliest first.
+    judged: [Vec<Judged>; 3],
+    notes: Vec<String>,
+}
+
+/// The links between two graphs, open to review.
+pub struct GraphLinkage {
+    outcome: Outcome,
+    /// What was learned from the graphs, which explanations need.
+    title_vectors: Array2<f32>,
+    structure: Array2<f32>,
+}
+
+impl GraphLinkage {
+    pub fn new(
+        tables: [&Table; 2],
+        model: &GraphModel,
+        options: &GraphLinkOptions,
+        progress: Progress,
+    ) -> Result<Self> {
+        let mut notes = Vec::new();
+        progress.report("Reading the graphs", 0.0);
+        let graphs =
+            [Bibliography::from_table(tables[0], &mut notes)?, Bibliography::from_table(tables[1], &mut notes)?];
+        Self::of_graphs(graphs, true, notes, model, options, progress)
+    }
+
+    /// Without authors, it stops after the papers.
+    pub fn of_graphs(
+        graphs: [Bibliography; 2],
+        with_authors: bool,
+        notes: Vec<String>,
+        model: &GraphModel,
+        options: &GraphLinkOptions,
+        progress: Progress,
+    ) -> Result<Self> {
+        let threshold = options.threshold.unwrap_or(0.5);
+        if !(LEAST_KEPT..=1.0).contains(&threshold) {
+            return Err(Error::new(
+                ErrorCode::InvalidOption,
+                format!("the threshold must be from {LEAST_KEPT} to 1, not {threshold}"),
+            ));
+        }
+        let nodes: usize = graphs.iter().flat_map(|graph| NodeType::ALL.map(|kind| graph.nodes(kind).len())).sum();
+        crate::memory::check(nodes as u64 * BYTES_PER_NODE, "split the graphs by year")?;
+        let [venue_answers, paper_answers, author_answers] =
+            NodeType::ALL.map(|kind| answers_of(&graphs, kind, &options.answers));
+        let (venue_answers, paper_answers, author_answers) = (venue_answers?, paper_answers?, author_answers?);
+        // Each stage's steps are reported under its name.
+        let listeners = [("Linking venues", 0.02, 0.1), ("Linking papers", 0.1, 0.6), ("Linking authors", 0.6, 1.0)]
+            .map(|(stage, start, end)| move |_: &str, done: f32| progress.part(start, end).report(stage, done));
+        let [on_venues, on_papers, on_authors] = listeners.each_ref().map(|listener| Progress::new(listener));
+
+        let names = Venues::new(&graphs);
+        let mut venue_probabilities = model.judge(&names, on_venues)?;
+        venue_probabilities.extend(names.equal_names().into_iter().map(|pair| (pair, SUREST)));
+        let venues = decide(venue_probabilities.clone(), &venue_answers, threshold, false);
+
+        let mut titles = Titles::new(&graphs);
+        titles.learn_vectors(on_papers.part(0.0, 0.3));
+        let papers = match options.method.unwrap_or_default() {
+            GraphMethod::Networks => decide(
+                model.judge(&Papers::new(&graphs, &titles, &accepted(&venues)), on_papers.part(0.3, 1.0))?,
+                &paper_answers,
+                threshold,
+                false,
+            ),
+            GraphMethod::Hashing => decide(TitleCodes::new(&titles).judge(), &paper_answers, threshold, true),
+        };
+        venue_probabilities.extend(venues_by_papers(&graphs, &accepted(&papers)));
+        venue_probabilities.sort_by(|a, b| a.1.total_cmp(&b.1));
+        let venues = decide(venue_probabilities, &venue_answers, threshold, false);
+
+        let (mut authors, mut structure) = (Vec::new(), Array2::zeros((0, 0)));
+        if with_authors {
+            let people =
+                Authors::new(&graphs, &titles, [&accepted(&venues), &accepted(&papers)], on_authors.part(0.0, 0.2));
+            authors = decide(model.judge(&people, on_authors.part(0.2, 1.0))?, &author_answers, threshold, true);
+            structure = people.joined.structure;
+        }
+        Ok(Self {
+            outcome: Outcome { graphs, judged: [venues, papers, authors], notes },
+            title_vectors: titles.vectors,
+            structure,
+        })
+    }
+
+    /// The accepted pairs of one stage, the likeliest first.
+    pub fn accepted(&self, kind: NodeType) -> Vec<NodePair> {
+        accepted(&self.outcome.judged[kind as usize])
+    }
+
+    fn link(&self, kind: NodeType, judged: &Judged) -> GraphLink {
+        let [left_id, right_id] =
+            [0, 1].map(|side| self.outcome.graphs[side].nodes(kind)[judged.pair[side] as usize].id.clone());
+        GraphLink { kind, left_id, right_id, probability: judged.probability }
+    }
+
+    fn listed(&self, kind: NodeType, tab: GraphTab) -> Vec<&Judged> {
+        let all = self.outcome.judged[kind as usize].iter();
+        let mut listed: Vec<_> = all
+            .filter(
+                |judged| if tab == GraphTab::Linked { judged.is_linked } else { UNSURE.contains(&judged.probability) },
+            )
+            .collect();
+        if tab == GraphTab::Unsure {
+            listed.sort_by(|a, b| (a.probability - 0.5).abs().total_cmp(&(b.probability - 0.5).abs()));
+        }
+        listed
+    }
+
+    pub fn result(&self) -> GraphLinkResult {
+        let counts = |kind| StageCounts {
+            kind,
+            nodes: self.outcome.graphs.each_ref().map(|graph| graph.nodes(kind).len()),
+            links: self.listed(kind, GraphTab::Linked).len(),
+            unsure: self.listed(kind, GraphTab::Unsure).len(),
+        };
+        let links = NodeType::ALL.into_iter().flat_map(|kind| {
+            self.listed(kind, GraphTab::Linked).into_iter().map(move |judged| self.link(kind, judged))
+        });
+        GraphLinkResult {
+            links: links.collect(),
+            stages: NodeType::ALL.map(counts).to_vec(),
+            notes: self.outcome.notes.clone(),
+        }
+    }
+
+    pub fn page(&self, &GraphQuery { kind, tab, offset, count }: &GraphQuery) -> GraphPage {
+        let describe = |side: usize, index: u32| {
+            let graph = &self.outcome.graphs[side];
+            let node = &graph.nodes(kind)[index as usize];
+            let is_own = |paper: &&super::bibliography::Node| {
+                if kind == NodeType::Author { paper.authors.contains(&index) } else { paper.venue == Some(index) }
+            };
+            let details = match kind {
+                NodeType::Paper => vec![
+                    graph.author_names(node).take(8).collect::<Vec<_>>().join("; "),
+                    graph.venue_name(node).into(),
+                    node.year.map(|year| year.to_string()).unwrap_or_default(),
+                ],
+                _ => std::iter::once(node.affiliation.clone())
+                    .chain(graph.papers().iter().filter(is_own).take(2).map(|paper| paper.name.clone()))
+                    .collect(),
+            };
+            [node.name.clone(), details.into_iter().filter(|detail| !detail.is_empty()).collect::<Vec<_>>().join(" · ")]
+        };
+        let listed = self.listed(kind, tab);
+        let pair = |judged: &&Judged| GraphPair {
+            link: self.link(kind, judged),
+            is_linked: judged.is_linked,
+            descriptions: [0, 1].map(|side| describe(side, judged.pair[side])),
+        };
+        GraphPage { pairs: listed.iter().skip(offset).take(count).map(pair).collect(), total: listed.len() }
+    }
+
+    pub fn explain(&self, model: &GraphModel, kind: NodeType, ids: [&str; 2]) -> Result<GraphExplanation> {
+        let graphs = &self.outcome.graphs;
+        let pair = find(&graphs.each_ref().map(|graph| graph.index(kind)), kind, ids)?;
+        let mut titles = Titles::new(graphs);
+        match kind {
+            NodeType::Venue => Ok(GraphExplanation::default()),
+            NodeType::Paper => Ok(explain::of_papers(graphs, &titles, pair)),
+            NodeType::Author => {
+                if self.title_vectors.nrows() != titles.distinct_count() {
+                    return Err(damaged("titles"));
+                }
+                titles.vectors = self.title_vectors.clone();
+                let mut joined =
+                    Joined::new(graphs, &titles, [&self.accepted(NodeType::Venue), &self.accepted(NodeType::Paper)]);
+                if self.structure.dim() != (joined.origins.len(), STRUCTURE_WIDTH) {
+                    return Err(damaged("structure"));
+                }
+                joined.structure = self.structure.clone();
+                explain::of_authors(graphs, &Authors::of_joined(graphs, &titles, joined), model, pair)
+            }
+        }
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut file = ModelWriter::default();
+        file.json("links", &self.outcome);
+        file.matrix("titles", &self.title_vectors);
+        file.matrix("structure", &self.structure);
+        file.finish(FORMAT)
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        let file = ModelReader::open(bytes, FORMAT)?;
+        let outcome: Outcome = file.json("links")?;
+        let exists = |kind: NodeType, judged: &Judged| {
+            (0..2).all(|side| (judged.pair[side] as usize) < outcome.graphs[side].nodes(kind).len())
+        };
+        let are_sound = NodeType::ALL
+            .into_iter()
+            .all(|kind| outcome.judged[kind as usize].iter().all(|judged| exists(kind, judged)));
+        if !are_sound || !outcome.graphs.iter().all(Bibliography::is_sound) {
+            return Err(damaged("links"));
+        }
+        Ok(Self { outcome, title_vectors: file.matrix("titles")?, structure: file.matrix("structure")? })
+    }
+}
+
+fn find(indexes: &[FxHashMap<&str, u32>; 2], kind: NodeType, ids: [&str; 2]) -> Result<NodePair> {
+    let node = |side: usize| {
+        let missing = || format!("no {} {} has the id \"{}\"", ["left", "right"][side], kind.name(), ids[side]);
+        indexes[side].get(ids[side]).copied().ok_or_else(|| Error::new(ErrorCode::NotFound, missing()))
+    };
+    Ok([node(0)?, node(1)?])
+}
+
+fn answers_of(graphs: &[Bibliography; 2], kind: NodeType, answers: &[GraphAnswer]) -> Result<BTreeMap<NodePair, bool>> {
+    let indexes = graphs.each_ref().map(|graph| graph.index(kind));
+    let own = answers.iter().filter(|answer| answer.kind == kind);
+    own.map(|answer| Ok((find(&indexes, kind, [&answer.left_id, &answer.right_id])?, answer.same))).collect()
+}

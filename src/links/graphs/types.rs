@@ -1,0 +1,130 @@
+//! Options and results of linking graphs.
+
+use serde::{Deserialize, Serialize};
+
+use super::NodeType;
+use crate::table::Table;
+use crate::{Error, ErrorCode, Result};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[serde(rename_all = "camelCase")]
+pub enum GraphMethod {
+    /// A network judges each pair
+    #[default]
+    Networks,
+    /// Papers are linked by their titles' hashes alone: quicker, and less accurate
+    Hashing,
+}
+
+/// The user's word on one pair, which is final and which the later stages build on.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct GraphAnswer {
+    #[serde(rename = "type")]
+    pub kind: NodeType,
+    pub left_id: String,
+    pub right_id: String,
+    pub same: bool,
+}
+
+impl GraphAnswer {
+    /// Reads the columns `type`, `left_id`, `right_id` and, if it is there, `label`.
+    pub fn from_table(table: &Table) -> Result<Vec<Self>> {
+        let invalid = |message: String| Error::new(ErrorCode::InvalidInput, message).in_file(&table.name);
+        let column = |names: [&str; 2]| names.iter().find_map(|name| table.find_column(name));
+        let [Some(types), Some(left), Some(right)] =
+            [["type"; 2], ["left_id", "leftId"], ["right_id", "rightId"]].map(column)
+        else {
+            return Err(invalid("labels need the columns type, left_id and right_id".into()));
+        };
+        let read = |row: usize| {
+            let kind = NodeType::parse(table.cell(row, types))
+                .ok_or_else(|| invalid(format!("row {}: the type must be venue, paper or author", row + 1)))?;
+            let [left_id, right_id] = [left, right].map(|column| table.cell(row, column).trim().to_owned());
+            Ok(table.label(row)?.map(|same| Self { kind, left_id, right_id, same }))
+        };
+        (0..table.row_count()).map(read).filter_map(Result::transpose).collect()
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase", default)]
+pub struct GraphLinkOptions {
+    pub method: Option<GraphMethod>,
+    /// The lowest probability that is accepted, from 0.05 to 1. The default is 0.5.
+    pub threshold: Option<f32>,
+    /// Of two answers on one pair, the later holds.
+    pub answers: Vec<GraphAnswer>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct GraphLink {
+    #[serde(rename = "type")]
+    pub kind: NodeType,
+    pub left_id: String,
+    pub right_id: String,
+    pub probability: f32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct StageCounts {
+    #[serde(rename = "type")]
+    pub kind: NodeType,
+    /// The nodes of the left graph and of the right.
+    pub nodes: [usize; 2],
+    pub links: usize,
+    pub unsure: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct GraphLinkResult {
+    /// The accepted links: venues, papers, then authors.
+    pub links: Vec<GraphLink>,
+    pub stages: Vec<StageCounts>,
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub enum GraphTab {
+    /// The likeliest first.
+    Linked,
+    /// The most doubtful first.
+    Unsure,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct GraphQuery {
+    #[serde(rename = "type")]
+    pub kind: NodeType,
+    pub tab: GraphTab,
+    pub offset: usize,
+    pub count: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct GraphPair {
+    pub link: GraphLink,
+    pub is_linked: bool,
+    /// For the left node and the right: its name, then what else is known of it.
+    pub descriptions: [[String; 2]; 2],
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct GraphPage {
+    pub pairs: Vec<GraphPair>,
+    pub total: usize,
+}
