@@ -12,15 +12,17 @@ use crate::Progress;
 use crate::math::add_scaled;
 use crate::text::SparseRows;
 
-const SWEEPS: usize = 10;
+pub(super) const START_SWEEPS: usize = 10;
+/// Each further sweep lets a topic's two word lists drift apart, and ranks worse.
+const CROSS_SWEEPS: usize = 3;
 /// The share of each word's count that starts spread over all topics, so that it can still move to any.
 const UNCLUSTERED: f32 = 0.2;
 const STAGE: &str = "Finding topics";
 
 /// The Cross-Source Topic model.
 pub fn cst(problem: &Problem, topics: usize, seed: u64, progress: Progress) -> Fit {
-    let start = aligned_start(problem, topics, seed, progress.part(0.0, 0.6));
-    sweep(problem, start, topics, SWEEPS, progress.part(0.6, 1.0))
+    let start = aligned_start(problem, topics, seed, progress.part(0.0, 0.8));
+    sweep(problem, start, topics, CROSS_SWEEPS, progress.part(0.8, 1.0))
 }
 
 /// Latent Dirichlet allocation: one source and no matches. All its word counts are on the left.
@@ -49,7 +51,7 @@ pub(super) fn aligned_start(problem: &Problem, topics: usize, seed: u64, progres
         let borrowed = borrowed.map(|(word, count)| (word, count / partners.len() as f32));
         merged.push_unsorted(&mut counts.row(document).chain(borrowed).collect::<Vec<_>>());
     }
-    let [pooled, _] = lda(merged, topics, SWEEPS, seed, progress).word_topics;
+    let [pooled, _] = lda(merged, topics, START_SWEEPS, seed, progress).word_topics;
     [0..*left_count, *left_count..counts.row_count()].map(|documents| {
         let mut start = pooled.clone();
         for (mut row, total) in start.rows_mut().into_iter().zip(totals(counts, documents)) {

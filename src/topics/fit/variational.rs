@@ -7,7 +7,7 @@
 use ndarray::{Array1, Array2, Axis};
 use special::Gamma;
 
-use super::sweeps::{aligned_start, lda};
+use super::sweeps::{START_SWEEPS, aligned_start, lda};
 use super::{ETA, Fit, Problem};
 use crate::Progress;
 use crate::math::{add_scaled, dot};
@@ -39,7 +39,7 @@ pub fn fit(problem: &Problem, form: Form, topics: usize, seed: u64, progress: Pr
     let starting = progress.part(0.0, 0.3);
     let word_topics = match form {
         Form::CrossSource => aligned_start(problem, topics, seed, starting),
-        Form::Relational => lda(problem.counts.clone(), topics, 10, seed, starting).word_topics,
+        Form::Relational => lda(problem.counts.clone(), topics, START_SWEEPS, seed, starting).word_topics,
     };
     let document_topics = Array2::zeros((problem.counts.row_count(), topics));
     let mut state = State::new(problem, form, Fit { word_topics, document_topics });
