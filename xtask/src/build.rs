@@ -67,6 +67,8 @@ pub fn site(shell: &Shell, profile: Profile) -> Result<()> {
     library(shell, profile)?;
     tools::trunk(shell)?;
     let (name, _) = profile.names();
+    // Trunk, being offline, runs Cargo offline too.
+    cmd!(shell, "cargo fetch --locked").run()?;
     // Trunk rejects the values that people usually give NO_COLOR.
     cmd!(shell, "trunk build --locked --cargo-profile {name}").env_remove("RUSTFLAGS").env_remove("NO_COLOR").run()?;
     let scripts = files(shell, "www/host", "ts")?;
@@ -88,12 +90,15 @@ pub fn site(shell: &Shell, profile: Profile) -> Result<()> {
 /// Each script of www/examples writes one view's example files, from npm packages, into the folder that it is given.
 fn examples(shell: &Shell) -> Result<()> {
     shell.create_dir("dist/examples")?;
-    for script in files(shell, "www/examples", "ts")? {
-        let bundled = "node_modules/.cache/crossmatch-example.mjs";
-        cmd!(shell, "esbuild {script} {BUNDLE...} --platform=node --packages=external --outfile={bundled}").run()?;
-        cmd!(shell, "node {bundled} dist/examples").run()?;
-    }
-    Ok(())
+    let scripts = files(shell, "www/examples", "ts")?;
+    scripts.iter().try_for_each(|script| run_script(shell, script, "dist/examples".as_ref()))
+}
+
+/// Runs a TypeScript file in Node, with a folder as its argument.
+pub fn run_script(shell: &Shell, script: &Path, folder: &Path) -> Result<()> {
+    let bundled = "js/generated/script.js";
+    cmd!(shell, "esbuild {script} {BUNDLE...} --platform=node --packages=external --outfile={bundled}").run()?;
+    Ok(cmd!(shell, "node {bundled} {folder}").run()?)
 }
 
 pub fn files(shell: &Shell, folder: &str, extension: &str) -> Result<Vec<PathBuf>> {

@@ -14,7 +14,9 @@ pub fn everything(shell: &Shell, profile: Profile) -> Result<()> {
     // The TypeScript checks need the declarations that the wasm build generates.
     build::site(shell, profile)?;
     cmd!(shell, "eslint --max-warnings 0 .").run()?;
-    cmd!(shell, "tsc --project www").run()?;
+    for project in ["www", "lab"] {
+        cmd!(shell, "tsc --project {project}").run()?;
+    }
     cmd!(shell, "cargo test --locked -p crossmatch").run()?;
     cmd!(shell, "cargo test --locked --release -p crossmatch-lab").run()?;
     // The JavaScript tests compare wasm with the command line that `cargo test` has just built.

@@ -1,5 +1,6 @@
 //! `cargo xtask`: installs what is missing, then builds, serves or tests.
 
+mod bench;
 mod build;
 mod check;
 mod tools;
@@ -17,6 +18,7 @@ const USAGE: &str = "usage: cargo xtask COMMAND [--quick]
   build              write the site to dist/ and the npm library to pkg/
   library            write pkg/ alone
   test               run every check and test
+  bench              time each job in Chromium, with and without simd128
 
   --quick            build unoptimised wasm, which compiles sooner and runs slower";
 
@@ -31,6 +33,7 @@ fn main() -> Result<()> {
         ["serve", "--port", port] => serve(&shell, profile, port),
         ["build"] => build::site(&shell, profile),
         ["library"] => build::library(&shell, profile),
+        ["bench"] => bench::simd(&shell),
         ["test"] => check::everything(&shell, profile),
         _ => bail!(USAGE),
     }

@@ -25,13 +25,13 @@ pub(super) fn accepted(judged: &[Judged]) -> Vec<NodePair> {
     judged.iter().filter(|judged| judged.is_linked).map(|judged| judged.pair).collect()
 }
 
-/// Lays the answers over the probabilities and accepts pairs, the likeliest first. With `is_single`, a node that has a
-/// link gets no other, unless by an answer.
+/// Lays the answers over the probabilities and accepts pairs, the likeliest first. An `is_exclusive` pair
+/// loses to a likelier link of either node, unless it is an answer.
 pub(super) fn decide(
     probabilities: Vec<(NodePair, f32)>,
     answers: &BTreeMap<NodePair, bool>,
     threshold: f32,
-    is_single: bool,
+    is_exclusive: impl Fn(NodePair) -> bool,
 ) -> Vec<Judged> {
     let mut all: BTreeMap<NodePair, f32> = probabilities
         .into_iter()
@@ -44,24 +44,22 @@ pub(super) fn decide(
         .map(|(pair, probability)| Judged { pair, probability, is_linked: probability >= threshold })
         .collect();
     judged.sort_by(|a, b| b.probability.total_cmp(&a.probability));
-    if is_single {
-        let mut winners = [FxHashMap::<u32, f32>::default(), FxHashMap::default()];
-        for judged in &mut judged {
-            let rival = (0..2).filter_map(|side| winners[side].get(&judged.pair[side]).copied()).reduce(f32::max);
-            match rival.filter(|_| judged.probability < 1.0) {
-                // It is right only if the winner is wrong.
-                Some(rival) => {
-                    let odds = judged.probability * (1.0 - rival);
-                    (judged.probability, judged.is_linked) = (odds / (1.0 - judged.probability * rival), false);
-                }
-                None if judged.is_linked => {
-                    (0..2).for_each(|side| _ = winners[side].insert(judged.pair[side], judged.probability))
-                }
-                None => {}
+    let mut winners = [FxHashMap::<u32, f32>::default(), FxHashMap::default()];
+    for judged in &mut judged {
+        let rival = (0..2).filter_map(|side| winners[side].get(&judged.pair[side]).copied()).reduce(f32::max);
+        match rival.filter(|_| judged.probability < 1.0 && is_exclusive(judged.pair)) {
+            // It is right only if the winner is wrong.
+            Some(rival) => {
+                let odds = judged.probability * (1.0 - rival);
+                (judged.probability, judged.is_linked) = (odds / (1.0 - judged.probability * rival), false);
             }
+            None if judged.is_linked => {
+                (0..2).for_each(|side| _ = winners[side].entry(judged.pair[side]).or_insert(judged.probability))
+            }
+            None => {}
         }
-        judged.sort_by(|a, b| b.probability.total_cmp(&a.probability));
     }
+    judged.sort_by(|a, b| b.probability.total_cmp(&a.probability));
     judged
 }
 

@@ -81,7 +81,7 @@ impl GraphLinkage {
         let names = Venues::new(&graphs);
         let mut venue_probabilities = model.judge(&names, on_venues)?;
         venue_probabilities.extend(names.equal_names().into_iter().map(|pair| (pair, SUREST)));
-        let venues = decide(venue_probabilities.clone(), &venue_answers, threshold, false);
+        let venues = decide(venue_probabilities.clone(), &venue_answers, threshold, |pair| names.conflict(pair));
 
         let mut titles = Titles::new(&graphs);
         titles.learn_vectors(on_papers.part(0.0, 0.3));
@@ -90,19 +90,19 @@ impl GraphLinkage {
                 model.judge(&Papers::new(&graphs, &titles, &accepted(&venues)), on_papers.part(0.3, 1.0))?,
                 &paper_answers,
                 threshold,
-                false,
+                |_| false,
             ),
-            GraphMethod::Hashing => decide(TitleCodes::new(&titles).judge(), &paper_answers, threshold, true),
+            GraphMethod::Hashing => decide(TitleCodes::new(&titles).judge(), &paper_answers, threshold, |_| true),
         };
         venue_probabilities.extend(venues_by_papers(&graphs, &accepted(&papers)));
         venue_probabilities.sort_by(|a, b| a.1.total_cmp(&b.1));
-        let venues = decide(venue_probabilities, &venue_answers, threshold, false);
+        let venues = decide(venue_probabilities, &venue_answers, threshold, |pair| names.conflict(pair));
 
         let (mut authors, mut structure) = (Vec::new(), Array2::zeros((0, 0)));
         if with_authors {
             let people =
                 Authors::new(&graphs, &titles, [&accepted(&venues), &accepted(&papers)], on_authors.part(0.0, 0.2));
-            authors = decide(model.judge(&people, on_authors.part(0.2, 1.0))?, &author_answers, threshold, true);
+            authors = decide(model.judge(&people, on_authors.part(0.2, 1.0))?, &author_answers, threshold, |_| true);
             structure = people.joined.structure;
         }
         Ok(Self {

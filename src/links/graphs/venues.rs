@@ -126,6 +126,19 @@ impl<'a> Venues<'a> {
         }
     }
 
+    /// Whether each name has a word that the other lacks. Editions of one venue do not, and may all link to it.
+    pub(super) fn conflict(&self, pair: NodePair) -> bool {
+        let names = [0, 1]
+            .map(|side| &self.names[side][pair[side] as usize])
+            .map(|name| &name[..name.len().min(2 * MOST_WORDS)]);
+        (0..2).all(|side| {
+            names[side]
+                .iter()
+                .zip(align(names[side], names[1 - side]))
+                .any(|(word, partner)| partner.is_none() && !word.is_edition)
+        })
+    }
+
     /// The pairs whose names are the same but for case, punctuation and function words. They need no network.
     pub fn equal_names(&self) -> Vec<NodePair> {
         let key = |name: &[Word]| name.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" ");

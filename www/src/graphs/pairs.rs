@@ -145,7 +145,7 @@ pub fn PairList(session: Session, kind: Memo<NodeType>) -> impl IntoView {
                 label="Pairs"
                 tabs
                 current=Signal::derive(move || if tab.get() == GraphTab::Linked { "linked" } else { "unsure" }.to_owned())
-                on_select=move |id| tab.set(if id == "linked" { GraphTab::Linked } else { GraphTab::Unsure })
+                on_select=move |id: &str| tab.set(if id == "linked" { GraphTab::Linked } else { GraphTab::Unsure })
             />
             <JobStatus job />
             <ul class="link-rows">{move || page.get().pairs.into_iter().map(row).collect_view()}</ul>
