@@ -155,8 +155,8 @@ export class Linkage {
     return this.#worker.call("linkageLearned", [this.#resident]);
   }
 
-  /** Ends the worker, which frees its memory and fails calls under way. */
+  /** Ends the worker, which frees its memory and fails calls under way and any later ones. */
   close(): void {
-    this.#worker.end();
+    this.#worker.close();
   }
 }

@@ -2,7 +2,6 @@
 
 use ndarray::Array2;
 
-use super::ColumnPair;
 use super::evidence::rivals::Evidence;
 use super::prepare::candidates::{self, Candidates};
 use super::prepare::corpus::Corpus;
@@ -10,8 +9,9 @@ use super::prepare::fields::{self, Field, Spec};
 use super::prepare::pairing;
 use super::prepare::records::Records;
 use super::scoring::context::Context;
+use super::{ColumnPair, TrainedStage};
 use crate::table::Table;
-use crate::{Error, ErrorCode, Progress, Result};
+use crate::{Error, ErrorCode, Progress, Result, parallel};
 
 /// Candidate pairs with their features. [`super::link`] makes one; training and other linkers may use it directly.
 pub struct Job {
@@ -67,10 +67,24 @@ impl Job {
     }
 
     /// The pairs that the first scorer's `logits` leave in the running, and the second scorer's input for them.
-    pub fn features_in_context(&self, logits: &[f32]) -> (Vec<usize>, Array2<f32>) {
-        let context = Context::new(self, logits);
+    /// `beliefs` are the best logits so far, from which the job's habits are learned.
+    pub fn features_in_context(&self, logits: &[f32], beliefs: &[f32]) -> (Vec<usize>, Array2<f32>) {
+        let context = Context::new(self, logits, beliefs);
         let features = context.features(0..context.kept.len());
         (context.kept, features)
+    }
+
+    /// Replaces the `beliefs` of the pairs in the running by the second scorer's logits, and returns those pairs.
+    pub fn rescore(&self, second: &TrainedStage, logits: &[f32], beliefs: &mut [f32]) -> Result<Vec<usize>> {
+        const BATCH: usize = 2048;
+        let context = Context::new(self, logits, beliefs);
+        let count = context.kept.len();
+        let batches = parallel::map(0..count.div_ceil(BATCH), |batch| {
+            second.logits(context.features(batch * BATCH..count.min((batch + 1) * BATCH)).view())
+        });
+        let rescored = batches.into_iter().collect::<Result<Vec<_>>>()?.concat();
+        context.kept.iter().zip(rescored).for_each(|(&pair, logit)| beliefs[pair] = logit);
+        Ok(context.kept)
     }
 
     /// The rows, counted from 0, on each side of a candidate pair. Identical rows share their pairs.

@@ -67,6 +67,7 @@ test("an open linkage takes answers, keeps them when its worker is lost, and sav
   }
   const learned = await linkage.save();
   linkage.close();
+  await assert.rejects(linkage.links(), { code: "released" });
   assert.deepEqual(rowsOf(await link(SHOPS.toReversed(), PAYEES, { learned })), [[1, 1], [2, 2]]);
 });
 

@@ -78,18 +78,25 @@ function callDedicated(module: ModuleName) {
 /** A worker that is kept between calls, for a resident that takes long to build. It starts when it is needed. */
 export class OwnWorker {
   #runner?: Runner;
+  #isClosed = false;
 
   readonly call = (async (name: string, args: unknown[], { signal, onProgress }: CallOptions = {}) => {
     const code = await abortable(compiled.engine(), signal);
+    if (this.#isClosed) throw new CrossmatchError("released", "This result has been closed.");
     if (!this.#runner || this.#runner.ended) {
-      this.end();
+      this.#end();
       this.#runner = new Runner("engine", code);
       dedicated.add(this.#runner);
     }
     return abortable(this.#runner.call(name, args, onProgress), signal);
   }) as Caller<typeof engine>;
 
-  end(): void {
+  close(): void {
+    this.#isClosed = true;
+    this.#end();
+  }
+
+  #end(): void {
     if (this.#runner && dedicated.delete(this.#runner)) this.#runner.end(cancelled());
   }
 }

@@ -74,9 +74,15 @@ pub struct Case {
     pub sheets: Vec<Sheet>,
     /// Rows count from 0. Within one table the lower comes first.
     pub gold: BTreeSet<[u32; 2]>,
+    /// Whether [`super::damage::Damage::OthersDiffer`] was done to it.
+    pub others_differ: bool,
 }
 
 impl Case {
+    pub fn new(sheets: Vec<Sheet>, gold: BTreeSet<[u32; 2]>) -> Self {
+        Self { sheets, gold, others_differ: false }
+    }
+
     /// With ids dropped and rows shuffled.
     pub fn load(name: &str) -> Result<Self> {
         let sides = if DEDUPE_SETS.iter().any(|set| set.0 == name) { &["left"][..] } else { &["left", "right"] };
@@ -85,7 +91,7 @@ impl Case {
         let matches = read(&format!("linking/{name}/matches.csv"))?;
         let pair = |row: usize| Some([*ids[0].get(matches.cell(row, 0))?, *ids.last()?.get(matches.cell(row, 1))?]);
         let gold = (0..matches.row_count()).map(pair).collect::<Option<_>>().context("a match names an unknown id")?;
-        let case = Self { sheets, gold };
+        let case = Self::new(sheets, gold);
         let rows = case.sheets.iter().map(|sheet| (0..sheet.rows.len() as u32).collect()).collect();
         Ok(case.subset(rows, &mut seeded(0)))
     }
@@ -115,10 +121,7 @@ impl Case {
             columns: sheet.columns.clone(),
             rows: rows.iter().map(|&row| sheet.rows[row as usize].clone()).collect(),
         };
-        Self {
-            sheets: self.sheets.iter().zip(&rows).map(sheet).collect(),
-            gold: self.gold.iter().filter_map(moved).collect(),
-        }
+        Self::new(self.sheets.iter().zip(&rows).map(sheet).collect(), self.gold.iter().filter_map(moved).collect())
     }
 
     /// The connected parts of the gold links, rows without a link included, in order of name.
@@ -190,7 +193,7 @@ impl Case {
         let across = self.gold.iter().flat_map(|&[a, b]| [[a, b], [b, a]]).collect();
         let rows = [false, true]
             .map(|side| (0..is_right.len() as u32).filter(|&row| is_right[row as usize] == side).collect());
-        Self { sheets: vec![self.sheets[0].clone(); 2], gold: across }.subset(rows.into(), rng)
+        Self::new(vec![self.sheets[0].clone(); 2], across).subset(rows.into(), rng)
     }
 
     /// Two tables stacked into one, on the columns that have the same place in both. About `share` of the entities keep
@@ -207,8 +210,7 @@ impl Case {
             kept.extend(&rows);
             gold.extend(rows.iter().flat_map(|&a| rows.iter().filter(move |&&b| a < b).map(move |&b| [a, b])));
         }
-        Self { sheets: vec![Sheet { columns: self.sheets[0].columns[..width].to_vec(), rows }], gold }
-            .subset(vec![kept], rng)
+        Self::new(vec![Sheet { columns: self.sheets[0].columns[..width].to_vec(), rows }], gold).subset(vec![kept], rng)
     }
 }
 

@@ -23,6 +23,7 @@ impl Damage {
 
     /// `names` is how many leading columns hold the name.
     pub fn apply(self, case: &mut Case, names: usize, rng: &mut Rng) {
+        case.others_differ |= matches!(self, Self::OthersDiffer) && case.sheets[0].columns.len() > names;
         let last = case.sheets.len() - 1;
         for (side, sheet) in case.sheets.iter_mut().enumerate() {
             let lists: Vec<(usize, char)> =

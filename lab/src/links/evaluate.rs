@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use crossmatch::Progress;
 use crossmatch::links::{Answer, LinkDecisions, LinkOptions, Linkage, Scorer};
-use crossmatch::math::seeded;
+use crossmatch::math::{add_scaled, seeded};
 use rand::seq::SliceRandom;
 use rustc_hash::FxHashMap;
 
@@ -19,6 +19,8 @@ const FOLDS: [&[&str]; 4] = [
     &["amazon-google", "journals", "reviews"],
     &["walmart-amazon", "restaurants"],
 ];
+/// Jobs with little overlap have few links, so their figures are means over this many draws.
+const DRAWS: usize = 3;
 const ANSWERS: usize = 50;
 /// Damaged variants have at most this many entities, and the low-overlap ones this many rows a side.
 const DAMAGED_ENTITIES: usize = 2500;
@@ -37,15 +39,22 @@ pub enum Part {
 
 struct HeldOut(Vec<Scorer>);
 
+fn path(fold: usize) -> std::path::PathBuf {
+    paths::repository(&format!("target/links/fold-{fold}.xmatch"))
+}
+
+pub fn train_held_out(examples: &[train::Example]) -> Result<()> {
+    std::fs::create_dir_all(paths::repository("target/links"))?;
+    for (fold, families) in FOLDS.iter().enumerate() {
+        std::fs::write(path(fold), train::train(examples, families)?.to_bytes())?;
+    }
+    Ok(())
+}
+
 impl HeldOut {
     fn new(reuse: bool) -> Result<Self> {
-        let path = |fold: usize| paths::repository(&format!("target/links/fold-{fold}.xmatch"));
         if !reuse {
-            let examples = train::examples()?;
-            std::fs::create_dir_all(paths::repository("target/links"))?;
-            for (fold, families) in FOLDS.iter().enumerate() {
-                std::fs::write(path(fold), train::train(&examples, families)?.to_bytes())?;
-            }
+            train_held_out(&train::examples()?)?;
         }
         Ok(Self(
             (0..FOLDS.len()).map(|fold| Ok(Scorer::from_bytes(&std::fs::read(path(fold))?)?)).collect::<Result<_>>()?,
@@ -94,7 +103,7 @@ impl Calibration {
         for link in linkage.scored_pairs() {
             if let Some(band) = Self::BOUNDS[..7].iter().rposition(|&bound| link.probability >= bound) {
                 let is_link = case.is_link([link.left_row - 1, link.right_row - 1]);
-                crossmatch::math::add_scaled(&mut self.0[band], 1.0, &[1.0, link.probability, f32::from(is_link)]);
+                add_scaled(&mut self.0[band], 1.0, &[1.0, link.probability, f32::from(is_link)]);
             }
         }
     }
@@ -147,13 +156,17 @@ fn overlap(scorers: &HeldOut) -> Result<()> {
         if entities.iter().filter(|entity| !entity[0].is_empty()).count() > 2 * SPARSE_ROWS {
             entities.truncate(2 * SPARSE_ROWS * 100 / 110);
         }
-        let [sparse, apart] =
-            [0.1, 0.0].map(|share| case.with_overlap(entities.clone(), share, rng).capped(SPARSE_ROWS, rng));
-        let linkage = scorers.link(family, &sparse)?;
-        calibration.add(&sparse, &linkage);
-        let mut values = quality_of_links(&sparse, &linkage).to_vec();
-        let smaller = apart.sheets[0].rows.len().min(apart.sheets[1].rows.len());
-        values.push(100.0 * scorers.link(family, &apart)?.links().links.len() as f32 / smaller as f32);
+        let mut values = vec![0.0; 4];
+        for _ in 0..DRAWS {
+            let [sparse, apart] =
+                [0.1, 0.0].map(|share| case.with_overlap(entities.clone(), share, rng).capped(SPARSE_ROWS, rng));
+            let linkage = scorers.link(family, &sparse)?;
+            calibration.add(&sparse, &linkage);
+            let [precision, recall, f1] = quality_of_links(&sparse, &linkage);
+            let smaller = apart.sheets[0].rows.len().min(apart.sheets[1].rows.len());
+            let false_links = 100.0 * scorers.link(family, &apart)?.links().links.len() as f32 / smaller as f32;
+            add_scaled(&mut values, 1.0 / DRAWS as f32, &[precision, recall, f1, false_links]);
+        }
         rows.push((name, values));
     }
     print_table(&["10% overlap: precision", "Recall", "F1", "No overlap: false links per 100 rows"], &rows);

@@ -103,6 +103,16 @@ impl Style {
         Self { column, rates, fillers, list_share: rng.random_range(0.1..1.4) }
     }
 
+    /// A source that shortens every long name by rule.
+    pub fn abbreviating(column: usize) -> Self {
+        Self {
+            column,
+            rates: vec![(Change::AbbreviateAll, 0.97), (Change::Truncate, 0.05)],
+            fillers: Vec::new(),
+            list_share: 1.0,
+        }
+    }
+
     /// The cell of `row` as this source would write it. `rows` lend words and wrong values.
     pub fn write(&self, row: &Row, rows: &[Row], rng: &mut Rng) -> String {
         let mut members: Vec<&str> = row[self.column].split(';').collect();
@@ -140,7 +150,7 @@ impl Style {
             }
             Change::DigitTypo if words[at].len() > 3 => words[at] = change_digit(&words[at], rng),
             Change::Abbreviate if count > 1 => words[at] = start(&words[at], rng.random_range(1..6)),
-            Change::AbbreviateAll if count > 2 => {
+            Change::AbbreviateAll if count > 1 => {
                 let is_kept = |(at, word): &(usize, &String)| *at == 0 || word.len() > 3 || has_digit(word);
                 // One word is always shortened in the same way.
                 let shortened = |word: &String| start(word, if word.len() % 7 == 0 { 1 } else { 3 + word.len() % 4 });

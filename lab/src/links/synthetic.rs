@@ -37,7 +37,8 @@ fn vary(case: &mut Case, rng: &mut Rng) {
         let kept: Vec<usize> = (0..width).filter(|&column| column == 0 || rng.random_bool(share)).collect();
         case.sheets.iter_mut().for_each(|sheet| sheet.keep_columns(&kept));
     }
-    if rng.random_bool(0.2) {
+    let has_codes = case.sheets[0].rows.iter().take(9).filter(|row| row[0].contains(char::is_numeric)).count() > 4;
+    if rng.random_bool(if has_codes { 0.45 } else { 0.1 }) {
         case.sheets.iter_mut().for_each(|sheet| extract_brand_and_model(sheet, rng));
     }
     if rng.random_bool(0.17) {
@@ -45,8 +46,9 @@ fn vary(case: &mut Case, rng: &mut Rng) {
         case.sheets.iter_mut().skip(first).for_each(|sheet| slip_into_name(sheet, rng));
     }
     let chance = if case.is_single() { 0.0 } else { [0.0, 0.0, 0.0, 0.0, 0.0, 0.3, 0.4, 0.9][rng.random_range(0..8)] };
+    let others_differ = !case.is_single() && rng.random_bool(0.08);
     for damage in Damage::ALL {
-        if rng.random_bool(chance) {
+        if rng.random_bool(chance) || (others_differ && matches!(damage, Damage::OthersDiffer)) {
             damage.apply(case, 1, rng);
         }
     }
@@ -116,10 +118,15 @@ pub fn synthetic(source: &Sheet, count: usize, rng: &mut Rng) -> Case {
     things.shuffle(rng);
 
     let severity = [0.1, 0.3, 0.6, 0.6, 1.0, 1.3][rng.random_range(0..6)];
-    let styles = [severity * rng.random::<f64>().powi(2), severity].map(|severity| {
+    let mut styles = [severity * rng.random::<f64>().powi(2), severity].map(|severity| {
         (0..source.columns.len()).map(|column| Style::random(column, severity, rng)).collect::<Vec<_>>()
     });
     let is_single = rng.random_bool(0.22);
+    let is_wordy = things.iter().map(|row| row[0].split(' ').count()).sum::<usize>() > 5 * things.len() / 2;
+    if is_wordy && !is_single && rng.random_bool(if source.columns.len() < 3 { 0.3 } else { 0.05 }) {
+        styles[0][0] = Style::random(0, 0.0, rng);
+        styles[1][0] = Style::abbreviating(0);
+    }
     let copy_rates = [0.05, if is_single { 0.75 } else { 0.3 }]
         .map(|chance| f64::from(rng.random_bool(chance)) * rng.random_range(0.1..0.8f64));
     let copy_rates = [copy_rates[0], if is_single { copy_rates[1].powf(0.35) } else { copy_rates[1] }];
@@ -143,7 +150,7 @@ pub fn synthetic(source: &Sheet, count: usize, rng: &mut Rng) -> Case {
         });
         gold.extend(left.flat_map(|left| right.clone().map(move |right| [left, right])));
     }
-    let whole = Case { sheets, gold };
+    let whole = Case::new(sheets, gold);
     let share = overlap(rng);
     let mut case = if is_single { whole.stacked(share, rng) } else { whole.with_overlap(whole.entities(), share, rng) };
     vary(&mut case, rng);

@@ -18,8 +18,10 @@ const BATCH: usize = 512;
 /// How much more a job of real rows counts than a synthetic one.
 const REAL_WEIGHT: f32 = 2.0;
 /// For the second scorer: a false link counts for more where the tables share nothing, and a missed one where they do.
-const APART_WEIGHT: f32 = 2.6;
-const LINK_WEIGHT: f32 = 1.5;
+const APART_WEIGHT: f32 = 3.3;
+const LINK_WEIGHT: f32 = 1.4;
+/// Where the other columns mostly differ, withholding is the error that makes us worse than matching names alone.
+const WITHHELD_WEIGHT: f32 = 3.5;
 /// How far the first scorer's logits are shifted, job by job, while the second trains.
 const SHIFT: f32 = 0.6;
 const PENALTY: f32 = 1e-3;
@@ -31,7 +33,8 @@ pub struct Example {
     family: &'static str,
     /// Of each of its pairs.
     weight: f32,
-    is_apart: bool,
+    /// Of a false link and of a missed one.
+    costs: [f32; 2],
     job: Job,
     labels: Vec<f32>,
 }
@@ -48,8 +51,13 @@ impl Example {
         let labels: Vec<f32> = (0..job.features().nrows()).map(label).collect();
         // Large jobs count for more than small ones, but not in proportion.
         let weight = weight * (500.0 / labels.len() as f32).powf(0.55).min(3.0);
-        let is_apart = case.gold.is_empty();
-        Some(Self { family, weight, is_apart, job, labels })
+        let smaller = case.sheets.iter().map(|sheet| sheet.rows.len()).min()?;
+        let costs = match case.gold.len() {
+            0 => [APART_WEIGHT, 0.0],
+            links if case.others_differ && 5 * links > smaller => [1.0, WITHHELD_WEIGHT],
+            _ => [1.0, LINK_WEIGHT],
+        };
+        Some(Self { family, weight, costs, job, labels })
     }
 }
 
@@ -112,6 +120,15 @@ impl Sample {
             self.weights.push(weight / chance);
         }
     }
+
+    fn offer_in_context(&mut self, example: &Example, logits: &[f32], beliefs: &[f32], rng: &mut Rng) {
+        let (kept, features) = example.job.features_in_context(logits, beliefs);
+        for (pair, features) in kept.into_iter().zip(features.rows()) {
+            let label = example.labels[pair];
+            let cost = example.costs[0] + label * (example.costs[1] - example.costs[0]);
+            self.offer(features, label, example.weight * cost, 0.08 + 2.0 * (label - sigmoid(logits[pair])).abs(), rng);
+        }
+    }
 }
 
 /// Trains both scorers on all but the `held_out` families.
@@ -126,28 +143,28 @@ pub fn train(examples: &[Example], held_out: &[&str]) -> Result<Scorer> {
     }
     let first = fit(Stage::First, &sample, 3, rng)?;
 
-    let mut sample = Sample::default();
-    let (apart_weight, link_weight) = (APART_WEIGHT, LINK_WEIGHT);
-    for example in examples() {
-        // On unfamiliar data the first scorer is too timid or too bold. The second must learn to see through that.
+    // On unfamiliar data the first scorer is too timid or too bold. The second must learn to see through that.
+    let mut skewed = |example: &Example| {
         let shift = SHIFT * (rng.random_range(-1.0..1.0) + rng.random_range(-1.0..1.0));
         let slope = rng.random_range(0.75..1.1);
-        let logits = first.logits(example.job.features().view())?;
-        let (kept, features) =
-            example.job.features_in_context(&logits.iter().map(|logit| logit * slope + shift).collect::<Vec<_>>());
-        for (pair, features) in kept.into_iter().zip(features.rows()) {
-            let label = example.labels[pair];
-            let cost = if example.is_apart { apart_weight } else { 1.0 + label * (link_weight - 1.0) };
-            sample.offer(
-                features,
-                label,
-                example.weight * cost,
-                0.08 + 2.0 * (label - sigmoid(logits[pair])).abs(),
-                rng,
-            );
-        }
+        Ok(first.logits(example.job.features().view())?.iter().map(|logit| logit * slope + shift).collect())
+    };
+    let logits: Vec<Vec<f32>> = examples().map(&mut skewed).collect::<Result<_>>()?;
+
+    // The second scorer runs twice, the second time on its own beliefs. A draft of it supplies those for training.
+    let mut sample = Sample::default();
+    for (example, logits) in examples().zip(&logits).step_by(3) {
+        sample.offer_in_context(example, logits, logits, rng);
     }
-    Ok(Scorer { first, second: fit(Stage::Second, &sample, 5, rng)? })
+    let draft = fit(Stage::Second, &sample, 3, rng)?;
+    for (example, logits) in examples().zip(&logits) {
+        let mut beliefs = logits.clone();
+        example.job.rescore(&draft, logits, &mut beliefs)?;
+        let shift = rng.random_range(-0.5..1.5);
+        beliefs.iter_mut().for_each(|belief| *belief += shift);
+        sample.offer_in_context(example, logits, &beliefs, rng);
+    }
+    Ok(Scorer { second: fit(Stage::Second, &sample, 4, rng)?, first })
 }
 
 /// Minimises the weighted log loss.

@@ -112,9 +112,7 @@ impl<'a> CellComparer<'a> {
         let mut similarity = if is_equal { 1.0 } else { 0.4 * cosine + 0.3 * (a + b) };
         let gap = if field.gaps.is_empty() || is_equal { None } else { field.gap(self.corpus, rows) };
         if let Some(gap) = gap {
-            let closer =
-                (field.gaps.partition_point(|&other| other < gap) as f32 + 0.2) / (field.gaps.len() as f32 + 0.2);
-            similarity = 1.0 - closer.sqrt();
+            similarity = field.closeness(gap);
         }
         let codes_conflict = gap.is_none() && stray_code == [true; 2];
         let level = match () {

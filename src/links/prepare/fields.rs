@@ -8,6 +8,8 @@ use crate::links::evidence::cells::{Agreement, CellComparer};
 use crate::sets::ValueType;
 use crate::text::fold;
 
+const FEWEST_GAPS: usize = 10;
+
 /// The left and the right columns of a field.
 pub type Spec = [Vec<usize>; 2];
 
@@ -24,6 +26,8 @@ pub struct Field {
     pub mean_tokens: f32,
     /// For amounts, which agree by being close: the sorted gaps between those of unrelated rows.
     pub gaps: Vec<f32>,
+    /// For amounts, the gap that most seeds stay within.
+    usual_gap: f32,
 }
 
 impl Field {
@@ -41,6 +45,7 @@ impl Field {
             distinct_share: 0.0,
             mean_tokens,
             gaps: vec![],
+            usual_gap: 1.0,
         };
         let others = mismatched(corpus, seeds);
         field.rate(corpus, seeds, &others);
@@ -49,6 +54,11 @@ impl Field {
             let as_text = field.lift;
             field.gaps = others.iter().filter_map(|other| field.gap(corpus, other.rows)).collect();
             field.gaps.sort_by(f32::total_cmp);
+            let mut own: Vec<f32> = seeds.iter().filter_map(|seed| field.gap(corpus, seed.rows)).collect();
+            own.sort_by(f32::total_cmp);
+            if own.len() >= FEWEST_GAPS {
+                field.usual_gap = own[own.len() * 4 / 5].max(1e-7);
+            }
             field.rate(corpus, seeds, &others);
             if field.lift < as_text {
                 field.gaps.clear();
@@ -92,6 +102,14 @@ impl Field {
         };
         let (a, b) = (value(0)?, value(1)?);
         Some(((a - b).abs() / a.abs().max(b.abs()).max(1e-12)).min(1.0) as f32)
+    }
+
+    /// From 0 to 1. A gap must be small beside those of unrelated rows, and not far beyond those of links: a mile is
+    /// near on the globe, but far if links agree to the yard.
+    pub fn closeness(&self, gap: f32) -> f32 {
+        let closer = (self.gaps.partition_point(|&other| other < gap) as f32 + 0.2) / (self.gaps.len() as f32 + 0.2);
+        let tenfolds_beyond = (gap / self.usual_gap).max(3.0).log10() - 3f32.log10();
+        (1.0 - closer.sqrt()) * 0.35f32.powf(tenfolds_beyond)
     }
 
     /// How much the field looks like the name of the thing.

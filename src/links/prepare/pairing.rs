@@ -99,7 +99,7 @@ pub fn propose(corpus: &Corpus, seeds: &[Seed]) -> Vec<Spec> {
         let [left, right] = [0, 1].map(|side| &corpus.side(side).columns[columns_at(at)[side]]);
         let mut lift = support(at) * (linked[at].cosine - unlinked[at].cosine);
         let header = header_similarity(left, right);
-        if left.is_numeric && right.is_numeric && (header > 0.0 || linked.len() <= 400) {
+        if left.is_numeric && right.is_numeric && (header == 1.0 || linked.len() <= 400) {
             // Prices and coordinates agree by being close, not by sharing digits.
             lift = lift.max(Field::measure(corpus, columns_at(at).map(|column| vec![column]), seeds).lift - 0.15);
         }

@@ -28,15 +28,19 @@ pub fn infer(records: usize, pairs: &[[u32; 2]], probabilities: &[f32]) -> [bool
 pub fn enforce(ends: usize, pairs: &[[u32; 2]], probabilities: &mut [f32], is_single: [bool; 2]) -> Vec<usize> {
     let mut order: Vec<usize> = (0..pairs.len()).collect();
     order.sort_by_key(|&pair| std::cmp::Reverse(probabilities[pair].to_bits()));
-    let mut is_taken = vec![false; ends];
+    // For each end, the probability of the pair that took it.
+    let mut taken = vec![0.0f32; ends];
     let mut losers = Vec::new();
     for pair in order {
-        let loses = (0..2).any(|side| is_single[side] && is_taken[pairs[pair][side] as usize]);
-        if loses && probabilities[pair] < 1.0 {
-            probabilities[pair] = probabilities[pair].min(LOSER);
+        let winner =
+            (0..2).filter(|&side| is_single[side]).map(|side| taken[pairs[pair][side] as usize]).fold(0.0, f32::max);
+        if winner > 0.0 && probabilities[pair] < 1.0 {
+            // Two pairs that both look certain are a toss-up, so the doubt in the winner is set against the loser's.
+            let own = probabilities[pair];
+            probabilities[pair] = (own * (1.0 - winner) / (1.0 - own * winner)).min(LOSER);
             losers.push(pair);
         } else {
-            pairs[pair].iter().for_each(|&end| is_taken[end as usize] = true);
+            pairs[pair].iter().for_each(|&end| taken[end as usize] = taken[end as usize].max(probabilities[pair]));
         }
     }
     losers

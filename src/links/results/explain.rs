@@ -123,6 +123,9 @@ impl Explainer<'_> {
                 let (text, other) = (&texts[side][index], &texts[1 - side][index]);
                 match cells.level {
                     Agreement::Blank | Agreement::Equal => vec![MarkedText { text: text.clone(), mark: Mark::Same }],
+                    Agreement::Close | Agreement::Similar if cells.gap > 0.0 => {
+                        vec![MarkedText { text: text.clone(), mark: Mark::Similar }]
+                    }
                     _ => self.marked(text, other, &scored(side).collect::<Vec<_>>()),
                 }
             });

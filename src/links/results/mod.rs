@@ -2,6 +2,7 @@
 
 pub mod cardinality;
 pub mod clusters;
+mod decide;
 pub mod explain;
 pub mod export;
 pub mod labels;

@@ -2,16 +2,15 @@
 
 use ndarray::{Array1, Array2, Axis, s};
 
-use super::context::Context;
 use super::regression;
 use super::scorer::Scorer;
+use crate::Result;
 use crate::links::evidence::cells::Agreement;
 use crate::links::evidence::pair::measure;
 use crate::links::evidence::rivals::FIRST_FEATURES;
 use crate::links::job::Job;
 use crate::links::prepare::corpus::spread;
 use crate::math::{dot, sigmoid};
-use crate::{Result, parallel};
 
 /// The leading fields get weights of their own for each level of agreement.
 const OWN_FIELDS: usize = 10;
@@ -19,7 +18,7 @@ const PAIRS_PER_BATCH: usize = 2048;
 const SELF_TRAINING_PAIRS: usize = 1000;
 const FEWEST_EXAMPLES: usize = 20;
 /// Records with the very same words have at least this logit, however little the tables overlap.
-const IDENTICAL: f32 = 1.5;
+const IDENTICAL: f32 = 2.2;
 
 /// The pairs of records that may be links.
 pub struct Scores {
@@ -28,6 +27,8 @@ pub struct Scores {
     pub logits: Vec<f32>,
     /// What a correction sees of each pair: 1, its logit, its standardised features, and its fields' levels.
     inputs: Array2<f32>,
+    /// The places of the pairs whose records have the very same words.
+    identical: Vec<usize>,
 }
 
 /// How many weights a correction has in a job with this many fields.
@@ -38,15 +39,11 @@ pub fn correction_size(fields: usize) -> usize {
 impl Scores {
     pub fn new(job: &Job, scorer: &Scorer) -> Result<Self> {
         let first = scorer.first.logits(job.features().view())?;
-        let context = Context::new(job, &first);
-        let count = context.kept.len();
-        let batches = parallel::map(0..count.div_ceil(PAIRS_PER_BATCH), |batch| {
-            scorer
-                .second
-                .logits(context.features(batch * PAIRS_PER_BATCH..count.min((batch + 1) * PAIRS_PER_BATCH)).view())
-        });
-        let logits = batches.into_iter().collect::<Result<Vec<_>>>()?.concat();
-        let kept = context.kept;
+        // Twice, because the first scorer's confident pairs include near twins, which blur the job's habits.
+        let mut beliefs = first.clone();
+        job.rescore(&scorer.second, &first, &mut beliefs)?;
+        let kept = job.rescore(&scorer.second, &first, &mut beliefs)?;
+        let (count, logits) = (kept.len(), kept.iter().map(|&pair| beliefs[pair]).collect());
 
         let mut inputs = Array2::zeros((count, correction_size(job.fields.len())));
         for (pairs, mut rows) in kept.chunks(PAIRS_PER_BATCH).zip(inputs.axis_chunks_iter_mut(Axis(0), PAIRS_PER_BATCH))
@@ -60,13 +57,10 @@ impl Scores {
                 }
             }
         }
-        let mut scores = Self { kept, logits, inputs };
+        let identical = (0..count).filter(|&at| job.features()[(kept[at], measure::BASE)] > 0.999).collect();
+        let mut scores = Self { kept, logits, inputs, identical };
         scores.self_train();
-        for (logit, &pair) in scores.logits.iter_mut().zip(&scores.kept) {
-            if job.features()[(pair, measure::BASE)] > 0.999 {
-                *logit = logit.max(IDENTICAL);
-            }
-        }
+        scores.identical.iter().for_each(|&at| scores.logits[at] = scores.logits[at].max(IDENTICAL));
         scores
             .inputs
             .column_mut(1)
@@ -122,7 +116,13 @@ impl Scores {
         earlier + regression::fit(&inputs, &offsets, &labels.into(), &penalties)
     }
 
-    pub fn probabilities(&self, correction: &Array1<f32>) -> Vec<f32> {
-        self.logits.iter().zip(self.products(correction)).map(|(logit, change)| sigmoid(logit + change)).collect()
+    /// Only `answers` that part identical records can cast doubt on other identical ones.
+    pub fn probabilities(&self, correction: &Array1<f32>, answers: &[(usize, bool)]) -> Vec<f32> {
+        let mut logits: Vec<f32> =
+            self.logits.iter().zip(self.products(correction)).map(|(logit, change)| logit + change).collect();
+        if answers.iter().all(|(at, same)| *same || self.identical.binary_search(at).is_err()) {
+            self.identical.iter().for_each(|&at| logits[at] = logits[at].max(IDENTICAL));
+        }
+        logits.into_iter().map(sigmoid).collect()
     }
 }

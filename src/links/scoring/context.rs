@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use ndarray::Array2;
 
-use super::habits::Habits;
+use super::habits::{HABIT_FEATURES, Habits};
 use crate::links::evidence::cells::Agreement;
 use crate::links::evidence::graph::{Graph, Leaders, leaders, other_end};
 use crate::links::evidence::pair::{Share, Writer, measure};
@@ -15,9 +15,10 @@ use crate::math::sigmoid;
 use crate::parallel;
 
 const PER_RECORD: usize = 10;
-const WHOLE: usize = 16;
+const WHOLE: usize = 20;
 const STANDINGS: [usize; 4] = [measure::BASE, measure::COSINE, measure::FIELD_MEAN, measure::KEY];
-pub const SECOND_FEATURES: usize = FIRST_FEATURES + 1 + 2 * PER_RECORD + 10 + WHOLE + 3 * STANDINGS.len() + 6 + 8 + 2;
+pub const SECOND_FEATURES: usize =
+    FIRST_FEATURES + 1 + 2 * PER_RECORD + HABIT_FEATURES + WHOLE + 3 * STANDINGS.len() + 6 + 8 + 2;
 /// Pairs below this logit are dropped, unless each record is the other's best.
 const HOPELESS: f32 = -5.5;
 const LOGIT_LIMIT: f32 = 8.0;
@@ -54,7 +55,7 @@ pub struct Context<'a> {
     expected: Vec<f32>,
     /// For each pair, how free each of its records would be if every record had one partner.
     freedom: Vec<[f32; 2]>,
-    habits: Vec<[f32; 10]>,
+    habits: Vec<[f32; HABIT_FEATURES]>,
     by_fields: Vec<Leaders>,
     graph: Graph,
     /// For each side: its rate of extra partners, its linked share, and its size against the other's.
@@ -66,7 +67,8 @@ pub struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    pub fn new(job: &'a Job, logits: &'a [f32]) -> Self {
+    /// `logits` are the first scorer's. `beliefs` are the best logits so far, and choose the examples of links.
+    pub fn new(job: &'a Job, logits: &'a [f32], beliefs: &[f32]) -> Self {
         let (records, pairs, features) = (&job.records, &job.evidence.pairs, &job.evidence.features);
         let probabilities: Vec<f32> = logits.iter().map(|&logit| sigmoid(logit)).collect();
         let by_logit = leaders(records.count(), pairs, |pair| logits[pair]);
@@ -78,7 +80,7 @@ impl<'a> Context<'a> {
         let kept: Vec<usize> = (0..pairs.len()).filter(|&pair| logits[pair] > HOPELESS || is_mutual(pair)).collect();
         let is_example = |pair: usize| is_mutual(pair) || (job.corpus.is_single() && logits[pair] > 0.0);
         let confidence: Vec<f32> =
-            (0..pairs.len()).map(|pair| f32::from(is_example(pair)) * probabilities[pair].powi(2)).collect();
+            (0..pairs.len()).map(|pair| f32::from(is_example(pair)) * sigmoid(beliefs[pair]).powi(2)).collect();
 
         let learned = Habits::learn(job, &probabilities, &confidence);
         let habits = parallel::map(0..kept.len(), |at| learned.features(kept[at], confidence[kept[at]]));
@@ -139,7 +141,16 @@ impl<'a> Context<'a> {
             let bests = by_logits.0[0].iter().rev();
             bests.copied().nth((share * size) as usize).unwrap_or(HOPELESS).clamp(HOPELESS, LOGIT_LIMIT)
         });
+        // A job that overlaps has a core of sure links. In one that does not, the best pairs are all lukewarm.
+        let is_revised = f32::from(beliefs != logits);
+        let believed =
+            |least: f32| kept.iter().filter(|&&pair| beliefs[pair] > least && is_mutual(pair)).count() as f32;
+        let sure_share = (believed(2.0) + 0.5) / (believed(0.0) + 1.0);
         let whole = [
+            is_revised,
+            is_revised * (sure_share.sqrt() - 0.7),
+            is_revised * (((believed(2.0) + 0.5) / (size + 1.0)).ln().max(-6.0) + 2.0),
+            is_revised * (((believed(0.0) + 0.5) / (size + 1.0)).ln().max(-6.0) + 2.0),
             few,
             some,
             many,

@@ -8,8 +8,10 @@ use std::hash::{BuildHasher, Hasher};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::links::evidence::cells::Agreement;
-use crate::links::evidence::pair::Share;
+use crate::links::evidence::pair::{Share, measure};
 use crate::links::job::Job;
+
+pub const HABIT_FEATURES: usize = 13;
 
 type ByLevel = [f32; Agreement::COUNT - 1];
 
@@ -75,6 +77,11 @@ pub struct Habits<'a> {
     /// For each token, the weight of links whose key cells have it, and of those where it has no counterpart.
     tokens: Vec<[f32; 2]>,
     stray_rate: f32,
+    /// For each field: of the pairs that are equal in it, the share whose keys are alike. A model number that often
+    /// joins unlike names has been copied to the wrong rows.
+    corroboration: Vec<f32>,
+    /// How often the other fields agree where the keys alone suggest a link.
+    support: f32,
 }
 
 impl<'a> Habits<'a> {
@@ -82,12 +89,27 @@ impl<'a> Habits<'a> {
     pub fn learn(job: &'a Job, probabilities: &[f32], confidence: &[f32]) -> Self {
         let weights = (0..confidence.len()).map(|pair| (pair, [confidence[pair], (1.0 - probabilities[pair]).powi(2)]));
         let links = || confidence.iter().copied().enumerate().filter(|link| link.1 > 0.0);
+        let (mut corroboration, mut support) = (vec![Share::default(); job.fields.len()], Share::default());
+        for (pair, levels) in
+            job.evidence.levels.rows().into_iter().enumerate().filter(|pair| pair.1[0] != Agreement::Blank)
+        {
+            let key = job.features()[(pair, measure::KEY)];
+            for (field, &level) in levels.iter().enumerate().skip(1).filter(|field| *field.1 != Agreement::Blank) {
+                corroboration[field].add(f32::from(level == Agreement::Equal), f32::from(key > 0.4));
+                support.add(
+                    confidence[pair] * key * key * job.fields[field].weight,
+                    f32::from(level <= Agreement::Similar),
+                );
+            }
+        }
         let mut habits = Self {
             job,
             levels: LevelCounts::new(job, weights),
             values: Vec::new(),
             tokens: vec![[0.0; 2]; job.corpus.lexicon.token_count()],
             stray_rate: 0.0,
+            corroboration: corroboration.into_iter().map(|share| share.or(1.0)).collect(),
+            support: support.or(0.5),
         };
         for field in (0..job.fields.len().min(VALUE_FIELDS)).filter(|&field| job.fields[field].distinct_share < 0.5) {
             let examples: Vec<_> =
@@ -138,7 +160,7 @@ impl<'a> Habits<'a> {
     }
 
     /// The first is the sum of the fields' weights. `own` is the pair's weight as an example.
-    pub fn features(&self, pair: usize, own: f32) -> [f32; 10] {
+    pub fn features(&self, pair: usize, own: f32) -> [f32; HABIT_FEATURES] {
         let [mut sum, mut lowest, mut lowest_tail, mut tails] = [0.0f32; 4];
         for (field, &level) in self.job.evidence.levels.row(pair).iter().enumerate() {
             let (weight, tail) = self.levels.weigh(field, level, own);
@@ -157,6 +179,18 @@ impl<'a> Habits<'a> {
             let value = -((stray + 2.0 * self.stray_rate) / (seen + 2.0)).min(1.0).ln();
             (most_surprising, surprise) = (most_surprising.max(value), surprise + value);
         }
+        let equal_fields = self
+            .job
+            .evidence
+            .levels
+            .row(pair)
+            .into_iter()
+            .enumerate()
+            .skip(1)
+            .filter(|field| *field.1 == Agreement::Equal);
+        let doubts =
+            equal_fields.map(|(field, _)| (1.0 - self.corroboration[field]) * self.job.fields[field].distinct_share);
+        let doubt = doubts.fold(0.0, f32::max);
         let mean_tail = tails / (self.job.fields.len() as f32).sqrt();
         [
             sum.asinh(),
@@ -169,6 +203,9 @@ impl<'a> Habits<'a> {
             surprise.ln_1p(),
             self.stray_rate,
             f32::from(surprise > 0.0),
+            doubt,
+            (1.0 - self.support) * (1.0 - self.job.features()[(pair, measure::KEY)]),
+            self.support,
         ]
     }
 }

@@ -80,8 +80,10 @@ fn Partners(session: Session) -> impl IntoView {
     let chosen = Memo::new(move |_| session.work.read().decisions.cardinality);
     let choices = Signal::derive(move || {
         let shown = CARDINALITIES.iter().find(|entry| chosen.get().is_none() && Some(entry.0) == found.get());
-        let automatic = shown.map_or("Automatic".to_owned(), |entry| format!("Automatic: {}", entry.1.to_lowercase()));
-        let fixed = CARDINALITIES.iter().map(|(cardinality, text)| (cardinality.to_string(), (*text).to_owned()));
+        let automatic = shown.map_or("Automatic".to_owned(), |entry| format!("Automatic: {}", entry.0));
+        let fixed = CARDINALITIES
+            .iter()
+            .map(|(cardinality, text)| (cardinality.to_string(), format!("{text} ({cardinality})")));
         [(String::new(), automatic)].into_iter().chain(fixed).collect::<Vec<_>>()
     });
     let value = Signal::derive(move || chosen.get().map(|chosen| chosen.to_string()).unwrap_or_default());
