@@ -72,6 +72,8 @@ pub struct Evidence {
     pub features: Array2<f32>,
     /// For each class, the share of the names that it or a class below it lists.
     pub support: Vec<f32>,
+    /// For each class, the names' mean probability of being in it or below it.
+    pub mass: Vec<f32>,
     /// For each class, the mean logarithm of the names' likelihood in it.
     pub fit: Vec<f32>,
     /// For each class, how strongly the header names it, from 0 to 1.
@@ -150,7 +152,8 @@ impl Recogniser {
         let context = self.header_scores(neighbours.iter().map(|word| neighbour_key(word)));
         // A few cells say less than many, but far less than in proportion: a column's cells are not independent.
         let trust = names.len() as f32 / (names.len() as f32 + 3.0);
-        let gains = self.classes.gains(&self.classes.accumulate(&mean));
+        let mass = self.classes.accumulate(&mean);
+        let gains = self.classes.gains(&mass);
         self.classes.blend(&mut mean);
         let rows = self.classes.nodes.iter().enumerate().map(|(class, node)| -> [f32; CLASS_FEATURES] {
             [
@@ -170,7 +173,7 @@ impl Recogniser {
         let features = Array2::from(rows.collect::<Vec<_>>());
         let with_digits =
             names.iter().filter(|name| name.key.bytes().any(|byte| byte.is_ascii_digit())).count() as f32 * share;
-        Ok(Evidence { features, support, fit, named, usual: learned, name_count: names.len(), with_digits })
+        Ok(Evidence { features, support, mass, fit, named, usual: learned, name_count: names.len(), with_digits })
     }
 
     /// 1 where the header has all the words of the class's name, and less where it has some.

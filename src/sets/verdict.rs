@@ -24,6 +24,8 @@ pub struct Verdict {
     pub features: [f32; COLUMN_FEATURES],
     /// Each class's probability, supposing that one of them is right.
     pub shares: Vec<f32>,
+    /// For each class, how far the column, or else its names one by one, fall in it or below it.
+    within: Vec<f32>,
 }
 
 impl Recogniser {
@@ -55,13 +57,14 @@ impl Recogniser {
             is_named: evidence.named[class] == 1.0 || evidence.usual[class] >= 0.6,
             name_count: evidence.name_count,
             features,
+            within: totals.iter().zip(&evidence.mass).map(|(total, &mass)| total.max(mass)).collect(),
             shares,
         }
     }
 
     /// The probability that the column is of `ancestor` or a class below it.
     pub(super) fn share_within(&self, verdict: &Verdict, ancestor: &str) -> f32 {
-        self.classes.find(ancestor).map_or(0.0, |ancestor| self.classes.accumulate(&verdict.shares)[ancestor])
+        self.classes.find(ancestor).map_or(0.0, |ancestor| verdict.within[ancestor])
     }
 
     /// For each name in a column of `class`: whether the pack lists it there, and the probability that it belongs.

@@ -71,6 +71,8 @@ pub fn build(knowledge: &Knowledge, tables: &[WebTable], teacher: &Teacher) -> R
 /// DBpedia's classes, and WordNet's coarse kinds for everyday words.
 fn class_groups(knowledge: &Knowledge, names: &Names) -> BTreeMap<String, Group> {
     let mut members: BTreeMap<String, Vec<u32>> = BTreeMap::new();
+    let words: FxHashSet<&str> =
+        knowledge.wordnet.synsets.iter().flat_map(|synset| &synset.lemmas).map(String::as_str).collect();
     let mut best: FxHashMap<&str, f32> = FxHashMap::default();
     for entity in &knowledge.entities {
         best.entry(&entity.key).and_modify(|best| *best = best.max(entity.popularity)).or_insert(entity.popularity);
@@ -79,10 +81,13 @@ fn class_groups(knowledge: &Knowledge, names: &Names) -> BTreeMap<String, Group>
         // An obscure film that is named after a city does not make the city a film.
         let is_main_sense = index >= knowledge.dbpedia_count || 5.0 * entity.popularity >= best[entity.key.as_str()];
         let Some(name) = names.id(&entity.key).filter(|_| is_main_sense && !entity.is_guessed) else { continue };
-        entity
-            .classes
-            .iter()
-            .for_each(|&class| members.entry(knowledge.classes.name(class.into()).into()).or_default().push(name));
+        for class in entity.classes.iter().map(|&class| usize::from(class)) {
+            // DBpedia types many products as their makers: "mobile phone" is no company.
+            let is_product = entity.popularity > 100.0 && words.contains(entity.label.to_lowercase().as_str());
+            if !(is_product && knowledge.is_within(class, "Company")) {
+                members.entry(knowledge.classes.name(class).into()).or_default().push(name);
+            }
+        }
     }
     // A parent's few own members are odds and ends, which have nothing in common.
     knowledge.classes.nodes.iter().filter(|node| node.own_share < 0.3).for_each(|node| _ = members.remove(&node.name));
@@ -212,13 +217,24 @@ fn neighbourhoods(names: &Names, embedded: &[u32], classes: &[Group], teacher: &
     let labels: Vec<&str> = embedded.iter().map(|&name| names.entries[name as usize].label.as_str()).collect();
     let vectors = teacher.embed(&labels)?;
     let starts: Vec<String> = labels.iter().map(|label| name_key(label).chars().take(3).collect()).collect();
+    // The teacher knows what a household name means, and only how a rare one is spelt.
+    let is_household_name = |&name: &u32| {
+        let entry = &names.entries[name as usize];
+        !entry.is_word && teacher.knows(&name_key(&entry.label))
+    };
+    let is_familiar: Vec<bool> = embedded.iter().map(is_household_name).collect();
     let mut found = Vec::new();
     for class in classes {
         let rows: Vec<usize> = class.iter().filter_map(|name| embedded.binary_search(name).ok()).collect();
         let members = vectors.select(Axis(0), &rows);
         for (&row, cosines) in rows.iter().zip(members.dot(&members.t()).rows()) {
             let others = rows.iter().zip(cosines).filter(|&(&other, _)| starts[other] != starts[row]);
-            let nearest = top_k(others.map(|(&other, &cosine)| (embedded[other], cosine)), TEACHER_NEIGHBOURS);
+            let nearest = top_k(
+                others.map(|(&other, &cosine)| {
+                    (embedded[other], cosine + if is_familiar[row] && is_familiar[other] { 0.2 } else { 0.0 })
+                }),
+                TEACHER_NEIGHBOURS,
+            );
             found.push(nearest.into_iter().map(|(name, _)| name).chain([embedded[row]]).collect());
         }
     }

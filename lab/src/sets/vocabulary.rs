@@ -98,11 +98,10 @@ impl Names {
                 _ => {}
             }
         }
-        candidates
-            .0
-            .iter_mut()
-            .filter(|(key, _)| key.len() > 2 && teacher.knows(key))
-            .for_each(|(_, candidate)| candidate.renown += 12.0);
+        // Links within DBpedia miss how often people speak of a thing; the teacher's vocabulary does not.
+        for (_, candidate) in candidates.0.iter_mut().filter(|(key, _)| key.len() > 2 && teacher.knows(key)) {
+            candidate.renown += if candidate.is_word { 12.0 } else { 36.0 };
+        }
 
         let mut chosen: Vec<_> = candidates
             .0

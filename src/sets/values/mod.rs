@@ -50,7 +50,8 @@ pub struct Typing {
 }
 
 fn listed(list: &str, word: &str) -> bool {
-    list.as_bytes().split(|&byte| byte == b' ').any(|entry| entry == word.as_bytes())
+    // The substring search is vectorised, and rules out nearly every word.
+    list.contains(word) && list.split(' ').any(|entry| entry == word)
 }
 
 /// Whether a cell says nothing about its column's type. Such cells are skipped when typing, never changed.
