@@ -98,7 +98,7 @@ scenario("topics sort by difference and can be renamed, also across a reload", "
   const table = region(page, "Topics side by side");
   await table.getByLabel("Sort by").selectOption({ label: "Where Qualcomm leads" });
   const first = table.locator("tbody tr").first();
-  await first.getByText(/Cellular/).waitFor();
+  await first.getByText("Calls and sessions").waitFor();
   await button(first, /^Rename/).click();
   await page.getByLabel("Topic title").fill("Radio <b>links</b>");
   await page.keyboard.press("Enter");
@@ -107,7 +107,7 @@ scenario("topics sort by difference and can be renamed, also across a reload", "
   await page.reload();
   await button(radar(page), "Radio <b>links</b>").waitFor();
   await button(page, "Undo my changes").click();
-  await button(radar(page), /Cellular/).waitFor();
+  await button(radar(page), "Calls and sessions").waitFor();
 });
 
 scenario("the vulnerability example is fitted live, and can be cancelled", "", async (page) => {

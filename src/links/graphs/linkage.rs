@@ -100,9 +100,15 @@ impl GraphLinkage {
 
         let (mut authors, mut structure) = (Vec::new(), Array2::zeros((0, 0)));
         if with_authors {
+            // An author who is only a spelling may be several people, or one of a person's several spellings.
+            let are_people = |pair: NodePair| {
+                (0..2)
+                    .map(|side| &graphs[side].nodes(NodeType::Author)[pair[side] as usize])
+                    .all(|author| author.id != author.name)
+            };
             let people =
                 Authors::new(&graphs, &titles, [&accepted(&venues), &accepted(&papers)], on_authors.part(0.0, 0.2));
-            authors = decide(model.judge(&people, on_authors.part(0.2, 1.0))?, &author_answers, threshold, |_| true);
+            authors = decide(model.judge(&people, on_authors.part(0.2, 1.0))?, &author_answers, threshold, are_people);
             structure = people.joined.structure;
         }
         Ok(Self {

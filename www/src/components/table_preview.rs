@@ -87,7 +87,9 @@ pub fn ReadingChoices(table: TableSlot) -> impl IntoView {
         ])
     };
     let has_sheets = Memo::new(move |_| slot.table.read().as_ref().is_some_and(|table| table.layout.sheets.len() > 1));
-    let has_choices = move || slot.table.read().as_ref().is_some_and(|table| table.layout != Default::default());
+    let has_choices = move || {
+        slot.table.read().as_ref().is_some_and(|table| table.layout.encoding.is_some() || table.layout.sheet.is_some())
+    };
     view! {
         <details open=has_sheets hidden=move || !has_choices()>
             <summary>"How it was read"</summary>

@@ -15,7 +15,12 @@ const ENDS: [f32; 2] = [300.0, 600.0];
 const LETTERS: usize = 30;
 
 fn type_name(kind: NodeType) -> &'static str {
-    ["Venue", "Paper", "Coauthor"][kind as usize]
+    ["Venue", "Paper", "Author"][kind as usize]
+}
+
+/// Sorting by it puts a coauthor's two spellings next to each other.
+fn family(name: &str) -> Option<&str> {
+    name.split(',').next()?.split(' ').next_back()
 }
 
 #[component]
@@ -28,9 +33,7 @@ pub fn Subgraph(nodes: Vec<AttentionNode>, edges: Vec<AttentionEdge>) -> impl In
             lane.push(edge.to);
         }
     }
-    lanes
-        .iter_mut()
-        .for_each(|lane| lane.sort_by_key(|&node| (nodes[node].kind, nodes[node].name.split(' ').next_back())));
+    lanes.iter_mut().for_each(|lane| lane.sort_by_key(|&node| (nodes[node].kind, family(&nodes[node].name))));
     let spacing = [ROW, 1.5 * ROW, ROW];
     let height = (0..3).map(|lane| lanes[lane].len() as f32 * spacing[lane]).fold(ROW, f32::max) + 2.5 * ROW;
     let middle = (height + ROW) / 2.0;
