@@ -42,7 +42,7 @@ test("wasm and native rank alike by every method", async () => {
 test("changes that overlap are all kept, through a save and the end of the worker", async () => {
   const model = await fitTopics(products, patents, { known });
   const [first, second] = (await model.matches("item-70")).matches;
-  await Promise.all([model.rename(0, "Tea"), model.answer([{ ...first, label: false }]), model.answer([{ ...second, label: true }])]);
+  await Promise.all([model.rename(0, "Tea"), model.answer([{ ...first, label: false }]), model.answer([second])]);
   release();
   const reopened = await loadTopics(await model.save());
   const found = await reopened.matches("item-70");

@@ -15,9 +15,14 @@ use crate::{Error, ErrorCode, Result};
 pub struct KnownMatch {
     pub left_id: String,
     pub right_id: String,
-    /// True for a match, false for "not these two", and none to take an earlier answer back.
+    /// True, the default, for a match; false for "not these two"; and null to take an earlier answer back.
+    #[serde(default = "confirmed")]
     #[cfg_attr(feature = "typescript", tsify(type = "boolean | null"))]
     pub label: Option<bool>,
+}
+
+fn confirmed() -> Option<bool> {
+    Some(true)
 }
 
 impl KnownMatch {
