@@ -47,7 +47,7 @@ pub fn match_documents(input: TopicInput, options: &TopicOptions, top: usize, pr
         Method::Blend => SparseRows::new(0),
         _ => ranking.fit(&Problem::new(&corpus, &ranking.pairs).0, topics, progress.part(0.3, 0.7))?.shares(),
     };
-    let matches = Matcher::new(ranking).match_all(&corpus, &shares, top, progress.part(0.7, 1.0));
+    let matches = Matcher::new(ranking).match_all(&corpus, &shares, top, progress.part(0.7, 1.0))?;
     Ok(Matches { matches, notes })
 }
 
@@ -153,9 +153,19 @@ impl Matcher {
         top_k(candidates.map(similarity).filter(|&(_, similarity)| similarity > 0.0), top)
     }
 
-    pub(super) fn match_all(&self, corpus: &Corpus, shares: &SparseRows, top: usize, progress: Progress) -> Vec<Match> {
+    pub(super) fn match_all(
+        &self,
+        corpus: &Corpus,
+        shares: &SparseRows,
+        top: usize,
+        progress: Progress,
+    ) -> Result<Vec<Match>> {
         let [left, right] = Side::BOTH.map(|side| corpus.side(side));
-        let decision = self.ranking.one_to_one.then(|| Decision::new(corpus, &self.ranking, progress.part(0.0, 0.7)));
+        let decision = self
+            .ranking
+            .one_to_one
+            .then(|| Decision::new(corpus, &self.ranking, progress.part(0.0, 0.7)))
+            .transpose()?;
         let progress = progress.part(if decision.is_some() { 0.7 } else { 0.0 }, 1.0);
         let partners = &self.evidence(corpus, Side::Left).partners;
         let mut queries = left.in_given_order();
@@ -186,7 +196,7 @@ impl Matcher {
                 parallel::map_with(batch, || Scores::new(corpus, Side::Left), matches_of).into_iter().flatten(),
             );
         }
-        matches
+        Ok(matches)
     }
 }
 
@@ -205,7 +215,7 @@ struct Decision {
 }
 
 impl Decision {
-    fn new(corpus: &Corpus, ranking: &Ranking, progress: Progress) -> Self {
+    fn new(corpus: &Corpus, ranking: &Ranking, progress: Progress) -> Result<Self> {
         let [left, right] = Side::BOTH.map(|side| corpus.side(side));
         let blend = &ranking.blends[Side::Left];
         let (pairs, scores, judged) = if *blend == Blend::Text {
@@ -220,7 +230,9 @@ impl Decision {
             let (pairs, scores): (Vec<_>, Vec<_>) = best.into_iter().flatten().unzip();
             (pairs, scores, 0)
         } else {
-            let task = Task::new(corpus, &ranking.pairs, blend, None, ranking.seed.into(), progress.part(0.0, 0.8));
+            let seed = ranking.seed.into();
+            let topics = |pairs: &Pairs| fit::cst_vectors(corpus, pairs, seed);
+            let task = Task::new(corpus, &ranking.pairs, blend, Some(&topics), seed, progress.part(0.0, 0.8))?;
             let links = [&left.links, &right.links];
             let log_odds =
                 FactorGraph::learn(&task.examples, links, progress.part(0.8, 1.0)).log_odds(&task.open, links);
@@ -231,7 +243,7 @@ impl Decision {
             .into_iter()
             .for_each(|index| accepted[pairs[index].0 as usize] = Some(pairs[index].1));
         let entries = pairs.iter().zip(scores).take(judged).map(|(&(left, right), log_odds)| (left, right, log_odds));
-        Self { log_odds: SparseRows::from_entries(left.len(), right.len(), entries), accepted }
+        Ok(Self { log_odds: SparseRows::from_entries(left.len(), right.len(), entries), accepted })
     }
 
     /// Puts the candidates that the decider has judged first, scored by their log-odds, and the others below them.

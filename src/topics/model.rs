@@ -130,7 +130,7 @@ impl TopicModel {
     /// The `top` matches of each left document, known pairs left out.
     pub fn match_all(&self, top: usize, progress: Progress) -> Result<Matches> {
         let Documents { corpus, shares } = self.documents()?;
-        Ok(Matches { matches: self.matcher.match_all(corpus, shares, top, progress), notes: self.overview().notes })
+        Ok(Matches { matches: self.matcher.match_all(corpus, shares, top, progress)?, notes: self.overview().notes })
     }
 
     pub fn rename_topic(&mut self, id: usize, title: &str) -> Result<()> {

@@ -153,7 +153,8 @@ impl Style {
             Change::AbbreviateAll if count > 1 => {
                 let is_kept = |(at, word): &(usize, &String)| *at == 0 || word.len() > 3 || has_digit(word);
                 // One word is always shortened in the same way.
-                let shortened = |word: &String| start(word, if word.len() % 7 == 0 { 1 } else { 3 + word.len() % 4 });
+                let shortened =
+                    |word: &String| start(word, if word.len().is_multiple_of(7) { 1 } else { 3 + word.len() % 4 });
                 *words = words.iter().enumerate().filter(is_kept).map(|word| shortened(word.1)).collect();
             }
             Change::Initials if count > 1 => {
@@ -168,7 +169,7 @@ impl Style {
             Change::Truncate if count > 3 => words.truncate(rng.random_range(count / 2..count)),
             Change::Filler if is_wordy => {
                 let filler = self.fillers[rng.random_range(0..self.fillers.len())].clone();
-                words.insert(if filler.len() % 3 == 0 { 0 } else { count }, filler);
+                words.insert(if filler.len().is_multiple_of(3) { 0 } else { count }, filler);
             }
             Change::Embellish if count > 2 => {
                 for _ in 0..rng.random_range(1..2 + count / 2) {

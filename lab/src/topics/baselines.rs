@@ -28,9 +28,13 @@ pub const METHODS: &[Ranker] = &[
         }))
     }),
     ("LDA cosine", |set, split| Task::new(set, split)?.by_similarity(lda_vectors)),
-    ("random walk with LDA", |set, split| Task::new(set, split)?.by_walk(lda_vectors)),
+    ("random walk with LDA", |set, split| {
+        Task::new(set, split)?.by_walk(|corpus, pairs| Ok(lda_vectors(corpus, pairs)))
+    }),
     ("RTM", |set, split| Task::new(set, split)?.by_match_term()),
-    ("random walk with CST", |set, split| Task::new(set, split)?.by_walk(cst_vectors)),
+    ("random walk with CST", |set, split| {
+        Task::new(set, split)?.by_walk(|corpus, pairs| Ok(fit::cst_vectors(corpus, pairs, 0)?))
+    }),
 ];
 
 fn with_rows(fit: Fit, scale: impl Fn(&mut [f32])) -> Array2<f32> {
@@ -43,11 +47,6 @@ fn with_rows(fit: Fit, scale: impl Fn(&mut [f32])) -> Array2<f32> {
 pub fn lda_vectors(corpus: &Corpus, pairs: &Pairs) -> Array2<f32> {
     let counts = Problem::new(corpus, pairs).0.counts;
     with_rows(fit::lda(counts, TOPICS, LDA_SWEEPS, 0, Progress::silent()), normalise)
-}
-
-pub fn cst_vectors(corpus: &Corpus, pairs: &Pairs) -> Array2<f32> {
-    let problem = Problem::new(corpus, pairs).0;
-    fit::similarity_vectors(&problem.partners, &fit::cst(&problem, TOPICS, 0, Progress::silent()).shares())
 }
 
 struct Task {
@@ -112,8 +111,8 @@ impl Task {
     }
 
     /// A walk over the links, the known matches, and edges to similar documents that together weigh as one more.
-    fn by_walk(&self, vectors: fn(&Corpus, &Pairs) -> Array2<f32>) -> Result<Outcome> {
-        let vectors = vectors(&self.corpus, &self.pairs);
+    fn by_walk(&self, vectors: fn(&Corpus, &Pairs) -> Result<Array2<f32>>) -> Result<Outcome> {
+        let vectors = vectors(&self.corpus, &self.pairs)?;
         let (lefts, first_right) = (self.corpus.side(Side::Left).len(), self.first_right());
         let similarities = vectors.slice(s![..lefts, ..]).dot(&vectors.slice(s![first_right.., ..]).t());
         let mut edges = network(&self.corpus, &self.pairs);

@@ -8,11 +8,12 @@ use crossmatch::math::{seeded, top_k};
 use crossmatch::topics::Side;
 use crossmatch::topics::corpus::{Corpus, Pairs};
 use crossmatch::topics::decide::{Candidates, FactorGraph, Task, TitleDictionary, TopicVectors, accept};
+use crossmatch::topics::fit::cst_vectors;
 use crossmatch::topics::rank::Blend;
 use ndarray::Array1;
 use rand::seq::SliceRandom;
 
-use super::baselines::{cst_vectors, lda_vectors};
+use super::baselines::lda_vectors;
 use super::{Selection, splits};
 
 type Decider = fn(&Problem) -> Vec<(u32, u32)>;
@@ -23,9 +24,9 @@ const DECIDERS: [(&str, Decider); 5] = [
     ("LFG", |problem| factor_graph(problem, None)),
     ("LFG+LDA", |problem| {
         let vectors = OnceCell::new();
-        factor_graph(problem, Some(&|pairs| vectors.get_or_init(|| lda_vectors(&problem.corpus, pairs)).clone()))
+        factor_graph(problem, Some(&|pairs| Ok(vectors.get_or_init(|| lda_vectors(&problem.corpus, pairs)).clone())))
     }),
-    ("LFG+CST", |problem| factor_graph(problem, Some(&|pairs| cst_vectors(&problem.corpus, pairs)))),
+    ("LFG+CST", |problem| factor_graph(problem, Some(&|pairs| cst_vectors(&problem.corpus, pairs, 0)))),
 ];
 
 struct Problem {
@@ -38,6 +39,7 @@ struct Problem {
 impl Problem {
     fn task(&self, topics: Option<TopicVectors>) -> Task {
         Task::new(&self.corpus, &self.pairs, &self.blend, topics, 0, Progress::silent())
+            .expect("only wasm refuses a fit for its size")
     }
 }
 

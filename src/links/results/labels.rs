@@ -39,15 +39,7 @@ pub fn answers_from_labels(labels: &Table, tables: &[Table]) -> Result<Vec<Answe
         labels.column(column).enumerate().map(find).collect::<Result<Vec<u32>>>()
     };
     let (left, right) = (rows_of("left", &tables[0])?, rows_of("right", &tables[tables.len() - 1])?);
-    let label = labels.find_column("label");
-    let answer = |line: usize| {
-        let same = match label.map_or("1", |column| labels.cell(line, column)).trim().to_lowercase().as_str() {
-            "1" | "1.0" | "true" | "yes" => true,
-            "0" | "0.0" | "false" | "no" => false,
-            "" => return Ok(None),
-            other => return Err(invalid(format!("row {}: the label must be 1 or 0, not \"{other}\"", line + 1))),
-        };
-        Ok(Some(Answer { left_row: left[line], right_row: right[line], same }))
-    };
+    let answer =
+        |line: usize| Ok(labels.label(line)?.map(|same| Answer { left_row: left[line], right_row: right[line], same }));
     (0..labels.row_count()).map(answer).filter_map(Result::transpose).collect()
 }

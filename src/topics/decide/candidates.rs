@@ -6,7 +6,7 @@ use super::TitleDictionary;
 use crate::math::softmax;
 use crate::topics::corpus::{Corpus, Pairs, Side};
 use crate::topics::rank::{Blend, Evidence, Query, SIGNALS, Scores};
-use crate::{Progress, parallel};
+use crate::{Progress, Result, parallel};
 
 const PER_DOCUMENT: usize = 10;
 const FOLDS: usize = 3;
@@ -18,7 +18,7 @@ const FEATURES: usize = 2 * SIGNALS + 5;
 
 /// Fits topics to the given known matches; the dot product of two rows, by position, is their similarity.
 /// A fit remembers its matches, so each fold needs its own.
-pub type TopicVectors<'a> = &'a dyn Fn(&Pairs) -> Array2<f32>;
+pub type TopicVectors<'a> = &'a dyn Fn(&Pairs) -> Result<Array2<f32>>;
 
 #[derive(Default)]
 pub struct Candidates {
@@ -45,16 +45,17 @@ impl Task {
         topics: Option<TopicVectors>,
         seed: u64,
         progress: Progress,
-    ) -> Self {
+    ) -> Result<Self> {
         let mut step = 0.0;
         let mut candidates = |pairs: &Pairs, held_out: Option<&[(u32, u32)]>| {
             progress.report("Weighing the candidates", step / (FOLDS + 1) as f32);
             step += 1.0;
-            Candidates::new(corpus, pairs, held_out, blend, topics.map(|fit| fit(pairs)))
+            Ok(Candidates::new(corpus, pairs, held_out, blend, topics.map(|fit| fit(pairs)).transpose()?))
         };
         let folds = pairs.folds(FOLDS, seed);
-        let mut examples: Vec<_> = folds.map(|(kept, held_out)| candidates(&kept, Some(&held_out))).collect();
-        let mut open = candidates(pairs, None);
+        let mut examples: Vec<_> =
+            folds.map(|(kept, held_out)| candidates(&kept, Some(&held_out))).collect::<Result<_>>()?;
+        let mut open = candidates(pairs, None)?;
 
         let rows: Vec<_> = examples.iter().chain([&open]).map(|candidates| candidates.features.view()).collect();
         let all = ndarray::concatenate(Axis(0), &rows).expect("all have the same features");
@@ -65,7 +66,7 @@ impl Task {
                 features.column_mut(FEATURES - 1).fill(1.0);
             }
         }
-        Self { examples, open }
+        Ok(Self { examples, open })
     }
 }
 

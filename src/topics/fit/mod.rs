@@ -14,9 +14,9 @@ use ndarray::{Array2, Axis};
 pub use sweeps::{cst, lda};
 
 use super::corpus::{Corpus, Pairs, Side, is_boilerplate};
-use crate::Result;
 use crate::math::top_k;
 use crate::text::SparseRows;
+use crate::{Progress, Result};
 
 /// The Dirichlet priors on a document's topics and on a topic's words.
 pub(crate) const ALPHA: f32 = 0.02;
@@ -91,6 +91,13 @@ pub fn similarity_vectors(partners: &SparseRows, shares: &SparseRows) -> Array2<
         sources(partners, document).for_each(|(source, chance)| shares.add_row_to(source, chance, vector));
     }
     vectors.mapv_into(f32::sqrt)
+}
+
+/// The [`similarity_vectors`] of a fit to these known matches, with topics narrow enough to tell documents apart.
+pub fn cst_vectors(corpus: &Corpus, pairs: &Pairs, seed: u64) -> Result<Array2<f32>> {
+    let (problem, topics) = (Problem::new(corpus, pairs).0, (corpus.document_count() / 4).clamp(1, 200));
+    problem.check_size(topics)?;
+    Ok(similarity_vectors(&problem.partners, &cst(&problem, topics, seed, Progress::silent()).shares()))
 }
 
 /// Words that most documents have count for less, or they would decide the topics (Wilson and Chew, 2010).
