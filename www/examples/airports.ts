@@ -5,7 +5,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 
-import type * as crossmatch from "../../js/src/node.js";
+import type * as crossmatch from "crossmatch";
 
 // By path, because this script runs from inside node_modules, where the package cannot name itself.
 const { readTable, writeTable } = (await import(pathToFileURL("pkg/node.js").href)) as typeof crossmatch;
