@@ -91,7 +91,9 @@ pub fn Review(session: Session, kind: Memo<NodeType>) -> impl IntoView {
 pub fn PairList(session: Session, kind: Memo<NodeType>) -> impl IntoView {
     let (job, tab, offset) = (Job::new(), RwSignal::new(GraphTab::Linked), RwSignal::new(0));
     Effect::new(move || {
-        (kind.track(), tab.track(), session.linkage.track());
+        kind.track();
+        tab.track();
+        session.linkage.track();
         offset.set(0);
     });
     let page = listed(session, job, move || GraphQuery {
