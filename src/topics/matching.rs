@@ -39,7 +39,7 @@ pub struct Matches {
 pub fn match_documents(input: TopicInput, options: &TopicOptions, top: usize, progress: Progress) -> Result<Matches> {
     let mut notes = Vec::new();
     let (corpus, _, pairs) = input.read(options, &mut notes, progress.part(0.0, 0.1))?;
-    let topics = options.topic_count(corpus.document_count())?;
+    let topics = options.topic_count(&corpus)?;
     let mut ranking = Ranking::new(pairs, options)?;
     ranking.learn(&corpus, &[Side::Left], progress.part(0.1, 0.3));
     notes.extend(ranking.note());

@@ -73,7 +73,7 @@ impl TopicModel {
         let (corpus, sequences, pairs) = input.read(options, &mut notes, progress.part(0.0, 0.1))?;
         let (problem, terms) = Problem::new(&corpus, &pairs);
         let mut ranking = Ranking::new(pairs, options)?;
-        let fit = ranking.fit(&problem, options.topic_count(corpus.document_count())?, progress.part(0.1, 0.7))?;
+        let fit = ranking.fit(&problem, options.topic_count(&corpus)?, progress.part(0.1, 0.7))?;
         let (fit, topics) = report::describe_topics(&corpus, &sequences, &terms, &fit);
         if topics.is_empty() {
             let message = "the documents have too few words in common to form a topic; choose a column with more text";

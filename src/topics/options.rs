@@ -75,7 +75,8 @@ impl TopicOptions {
     }
 
     /// Ranking by topics wants many narrow ones; people who read them want fewer.
-    pub fn topic_count(&self, documents: usize) -> Result<usize> {
+    pub(super) fn topic_count(&self, corpus: &Corpus) -> Result<usize> {
+        let documents = corpus.documents().filter(|&(side, document)| corpus.side(side).has_text(document)).count();
         let readable = ((documents as f32 / 2.0).sqrt().round() as usize).max((documents / 2).min(6)).clamp(2, 80);
         match (self.topics, self.method.unwrap_or_default()) {
             (Some(count @ 1..=MOST_TOPICS), _) => Ok(count),

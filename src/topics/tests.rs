@@ -344,3 +344,17 @@ fn known_matches_in_the_wrong_order_are_an_error_and_a_few_strangers_a_note() {
     let error = match_documents(swapped, &TopicOptions::default(), 1, Progress::silent()).unwrap_err();
     assert!(error.message.contains("check the ids and their order"));
 }
+
+#[test]
+fn a_handful_of_documents_gives_topics_that_keep_their_subjects_apart() {
+    let left = documents(&[["kettle", "boils water steam sensor"], ["bicycle", "folds hinged steel frame"]]);
+    let right = documents(&[["a", "hinged frame folds"], ["b", "steam sensor boils water"], ["c", "steam valve"]]);
+    for seed in 0..8 {
+        let options = TopicOptions { topics: Some(2), seed: Some(Seed::Number(seed)), ..Default::default() };
+        for topic in fit_unlabelled(&left, Some(&right), &options).unwrap().overview().topics {
+            let terms = [topic.left_terms, topic.right_terms].concat();
+            let has = |word: &str| terms.iter().any(|term| term == word);
+            assert!(has("steam") == has("water") && has("steam") != has("frame"), "seed {seed}: {terms:?}");
+        }
+    }
+}

@@ -20,7 +20,7 @@ use crate::{Error, ErrorCode, Progress, Result};
 const FORMAT: Format = Format { kind: "graph-links", version: 1 };
 const UNSURE: std::ops::Range<f32> = 0.15..0.85;
 /// Measured on graphs of 100,000 papers.
-const BYTES_PER_NODE: u64 = 2500;
+const BYTES_PER_NODE: u64 = 2900;
 
 #[derive(Serialize, Deserialize)]
 struct Outcome {

@@ -15,7 +15,7 @@ const LEAST_KEPT: f32 = 0.05;
 pub(super) struct Step<'a> {
     /// The weight of each topic in the document, divided by the topic's size.
     pub weights: &'a [f32],
-    /// How far one word moves `weights`. `None` on a first sweep, when no word has been counted yet.
+    /// How far one word moves `weights`. `None` leaves the word's own share in, as a first sweep must.
     pub own_share: Option<&'a [f32]>,
     /// The counts of the sweep before, a row for each word.
     pub old: &'a [f32],

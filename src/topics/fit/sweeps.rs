@@ -17,6 +17,9 @@ pub(super) const START_SWEEPS: usize = 10;
 const CROSS_SWEEPS: usize = 3;
 /// The share of each word's count that starts spread over all topics, so that it can still move to any.
 const UNCLUSTERED: f32 = 0.2;
+/// In fewer documents most words occur once or twice. Taking away their own share leaves nothing, and they would swap
+/// topics at every sweep; plain EM is stable.
+const LEAST_FOR_CORRECTION: usize = 200;
 const STAGE: &str = "Finding topics";
 
 /// The Cross-Source Topic model.
@@ -71,7 +74,7 @@ fn sweep(problem: &Problem, start: [Array2<f32>; 2], topics: usize, sweeps: usiz
     let mut state = State::new(problem, start, topics);
     for number in 0..sweeps {
         let progress = progress.part(number as f32 / sweeps as f32, (number + 1) as f32 / sweeps as f32);
-        state.sweep(number == 0, progress);
+        state.sweep(number > 0 && problem.counts.row_count() >= LEAST_FOR_CORRECTION, progress);
     }
     let unpadded = |values: Vec<f32>| {
         let padded = Array2::from_shape_vec((values.len() / state.width, state.width), values).expect("whole rows");
@@ -128,7 +131,7 @@ impl<'a> State<'a> {
         })
     }
 
-    fn sweep(&mut self, is_first: bool, progress: Progress) {
+    fn sweep(&mut self, removes_own_share: bool, progress: Progress) {
         let inverse_sizes = self.turn_over();
         let (problem, width) = (self.problem, self.width);
         let mut mixes = std::mem::replace(&mut self.drawn, vec![0.0; self.document_topics.len()]);
@@ -163,7 +166,7 @@ impl<'a> State<'a> {
             }
             let step = Step {
                 weights: &weights,
-                own_share: (!is_first).then_some(&own_share),
+                own_share: removes_own_share.then_some(&own_share),
                 old: &self.old_word_topics[side],
                 new: &mut self.word_topics[side],
                 counts,
