@@ -19,11 +19,11 @@ pub fn for_library(shell: &Shell) -> Result<()> {
     // The program and the crate must be the same release.
     let crate_id = cmd!(shell, "cargo pkgid wasm-bindgen").read()?;
     let version = crate_id.rsplit('@').next().context("wasm-bindgen is not in Cargo.lock")?;
-    cargo_program(shell, "wasm-bindgen", "wasm-bindgen-cli", version)
+    cargo_program(shell, "wasm-bindgen", "wasm-bindgen-cli", version, &[])
 }
 
 pub fn trunk(shell: &Shell) -> Result<()> {
-    cargo_program(shell, "trunk", "trunk", TRUNK_VERSION)
+    cargo_program(shell, "trunk", "trunk", TRUNK_VERSION, &["--no-default-features"])
 }
 
 pub fn linters(shell: &Shell) -> Result<()> {
@@ -77,14 +77,17 @@ fn npm_packages(shell: &Shell) -> Result<()> {
     Ok(())
 }
 
-fn cargo_program(shell: &Shell, program: &str, package: &str, version: &str) -> Result<()> {
+fn cargo_program(shell: &Shell, program: &str, package: &str, version: &str, flags: &[&str]) -> Result<()> {
     let reported = cmd!(shell, "{program} --version").ignore_stderr().read().unwrap_or_default();
     if reported.split_whitespace().nth(1) != Some(version) {
         eprintln!("Installing {program} {version} into .tools/ (a few minutes, once)");
         // Unoptimised, these programs compile far sooner and are still quick enough.
-        let unoptimised = ["--debug", "--config", "profile.dev.debug=false", "--no-default-features"];
-        cmd!(shell, "cargo install --locked {unoptimised...} --root .tools {package}@{version} --bin {program}")
-            .run()?;
+        let unoptimised = ["--debug", "--config", "profile.dev.debug=false"];
+        cmd!(
+            shell,
+            "cargo install --locked {unoptimised...} {flags...} --root .tools {package}@{version} --bin {program}"
+        )
+        .run()?;
     }
     Ok(())
 }
