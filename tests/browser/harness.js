@@ -93,6 +93,20 @@ export async function download(page, button) {
   return { name: file.suggestedFilename(), bytes: await readFile(await file.path()) };
 }
 
+/** Waits until the page has written `count` entries to IndexedDB, so that a reload cannot overtake the write. */
+export async function untilStored(page, count) {
+  const entries = () =>
+    new Promise((resolve) => {
+      indexedDB.open("crossmatch").onsuccess = ({ target: { result } }) => {
+        result.transaction("work").objectStore("work").count().onsuccess = ({ target }) => resolve(target.result);
+      };
+    });
+  for (let tries = 0; (await page.evaluate(entries)) < count; tries++) {
+    assert.ok(tries < 600, "the page stored nothing");
+    await page.waitForTimeout(50);
+  }
+}
+
 /** Fails if axe-core finds a serious barrier in the page as it stands. */
 export async function assertAccessible(page) {
   await page.evaluate(await readFile(new URL("../../node_modules/axe-core/axe.min.js", import.meta.url), "utf8"));

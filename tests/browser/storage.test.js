@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 
-import { dropFile, scenario } from "./harness.js";
+import { dropFile, scenario, untilStored } from "./harness.js";
 
 const LABEL = "Left bibliography";
 const PAPERS = "title,year\nSilt in canals,1998\n";
@@ -10,13 +10,7 @@ const shown = (page, name) => page.getByRole("region", { name: LABEL }).getByTex
 async function keep(page, name, count) {
   await dropFile(page, LABEL, name, PAPERS);
   await shown(page, name);
-  const entries = () =>
-    new Promise((resolve) => {
-      indexedDB.open("crossmatch").onsuccess = ({ target: { result } }) => {
-        result.transaction("work").objectStore("work").count().onsuccess = ({ target }) => resolve(target.result);
-      };
-    });
-  while ((await page.evaluate(entries)) < count);
+  await untilStored(page, count);
 }
 
 scenario("two tabs keep their own files, and a later tab takes over from a closed one", "#bibliographies", async (first) => {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 
 import { inventedDocuments, subjectOf } from "../node/documents.js";
-import { assertAccessible, chooseFile, download, dropFile, scenario } from "./harness.js";
+import { assertAccessible, chooseFile, download, dropFile, scenario, untilStored } from "./harness.js";
 
 const region = (page, name) => page.getByRole("region", { name, exact: true });
 const button = (within, name) => within.getByRole("button", { name, exact: typeof name === "string" });
@@ -103,7 +103,7 @@ scenario("topics sort by difference and can be renamed, also across a reload", "
   await page.getByLabel("Topic title").fill("Radio <b>links</b>");
   await page.keyboard.press("Enter");
   await button(radar(page), "Radio <b>links</b>").waitFor();
-  await button(page, "Undo my changes").waitFor();
+  await untilStored(page, 1);
   await page.reload();
   await button(radar(page), "Radio <b>links</b>").waitFor();
   await button(page, "Undo my changes").click();
