@@ -328,10 +328,9 @@ fn one_collection_is_matched_with_itself_but_no_document_with_itself() {
     let known = Table::from_rows(["left_id", "right_id"], [["c", "b"]]);
     for right in [None, Some(&table)] {
         let input = TopicInput { left: &table, right, known: Some(&known), facts: None };
-        assert_eq!(
-            best_pairs(&TopicModel::fit(input, &TopicOptions::default(), Progress::silent()).unwrap()),
-            ["a-b", "b-a", "c-a"]
-        );
+        let model = TopicModel::fit(input, &TopicOptions::default(), Progress::silent()).unwrap();
+        assert_eq!(best_pairs(&model), ["a-b", "b-a", "c-a"]);
+        assert_eq!(model.overview().notes[0].starts_with("Both sides hold the same"), right.is_some());
     }
 }
 

@@ -79,7 +79,10 @@ impl Corpus {
         progress: Progress,
     ) -> Result<(Self, Sequences)> {
         sources.iter_mut().for_each(Source::sort_by_content);
-        sources.dedup_by(|right, left| right.documents == left.documents);
+        if matches!(&sources[..], [left, right] if left.documents == right.documents) {
+            sources.pop();
+            notes.push("Both sides hold the same documents, so each is matched with the others and not itself.".into());
+        }
         let mut counter = TermCounter::new(Analyzer::for_sources(&sources, stop_words));
         let total: usize = sources.iter().map(|source| source.documents.len()).sum();
         let (mut sequences, mut title_lengths) = (Vec::new(), Vec::new());

@@ -52,7 +52,7 @@ impl Source {
             Self::Patents => &[
                 "A voice assistant that understands spoken commands",
                 "A touch screen that zooms when you pinch",
-                "Bluetooth",
+                "iPhone",
             ],
             Self::Vulnerabilities => &[
                 "A long file name overwrites memory and crashes the server",
