@@ -6,6 +6,8 @@
 //!
 //! All three take a [`table::Table`]. The crate has no browser types and builds for wasm32 and native alike.
 
+#[cfg(feature = "models")]
+pub mod built_in;
 mod error;
 pub mod links;
 pub mod math;

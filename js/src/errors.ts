@@ -1,4 +1,4 @@
-import type { ErrorCode as EngineErrorCode } from "../generated/engine.js";
+import type { ErrorCode as EngineErrorCode } from "../generated/tables.js";
 
 /** The engine's codes, and those for what can go wrong around it. */
 export type ErrorCode = EngineErrorCode | "aborted" | "load-failed" | "worker-failed" | "released";
@@ -14,3 +14,5 @@ export class CrossmatchError extends Error {
     this.name = code === "aborted" ? "AbortError" : "CrossmatchError";
   }
 }
+
+export const cancelled = () => new CrossmatchError("aborted", "The call was cancelled.");

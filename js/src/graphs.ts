@@ -1,8 +1,9 @@
-import type * as engine from "../generated/engine.js";
-import { abortable, call, type CallOptions, callSized, forget, split } from "./runtime/call.js";
-import { once } from "./runtime/once.js";
-import { load } from "./runtime/platform.js";
-import { Resident } from "./runtime/resident.js";
+import type * as engine from "../generated/graphs.js";
+import { engineOf } from "./runtime/engine.js";
+import { packageFile } from "./runtime/files.js";
+import { type CallOptions, split } from "./runtime/options.js";
+import { forget } from "./runtime/workers.js";
+import type { Resident } from "./runtime/resident.js";
 import { type TableInput, tableJson } from "./tables.js";
 
 export type {
@@ -15,16 +16,18 @@ export type {
   GraphQuery,
   NodeType,
   StageCounts,
-} from "../generated/engine.js";
+} from "../generated/graphs.js";
+
+const { call, callSized, resident, withEngine } = engineOf<typeof engine>("graphs");
 
 export interface LinkGraphsOptions extends engine.GraphLinkOptions, CallOptions {}
 
-const networks = once(() => load(new URL("./models/graphs.xmatch", import.meta.url)));
+const networks = packageFile("models/graphs.xmatch", (bytes) => bytes);
 
 async function prepare(left: TableInput, right: TableInput, options: LinkGraphsOptions) {
   const [{ answers = [], ...settings }, callOptions] = split(options);
   const tables = [tableJson(left, "left"), tableJson(right, "right")] as const;
-  const model = await abortable(networks(), options.signal);
+  const model = await withEngine(networks(), options.signal);
   const args: Parameters<typeof engine.linkGraphs> = [...tables, model, { ...settings, answers }];
   return { args, model, callOptions, run: callSized(tables[0].length + tables[1].length) };
 }
@@ -38,7 +41,7 @@ export async function linkGraphs(left: TableInput, right: TableInput, options: L
 /** As `linkGraphs`, but keeps the result open for listing and explaining. */
 export async function openGraphLinkage(left: TableInput, right: TableInput, options: LinkGraphsOptions = {}): Promise<GraphLinkage> {
   const { args, model, callOptions, run } = await prepare(left, right, options);
-  return new GraphLinkage(Resident.of("OpenGraphs", await run("linkGraphsForReview", args, callOptions), model));
+  return new GraphLinkage(resident("OpenGraphs", await run("linkGraphsForReview", args, callOptions), model));
 }
 
 export class GraphLinkage {

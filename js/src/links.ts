@@ -1,4 +1,4 @@
-import type * as engine from "../generated/engine.js";
+import type * as engine from "../generated/links.js";
 import type {
   DedupeResult,
   LinkDecisions,
@@ -10,12 +10,13 @@ import type {
   LinkTab,
   ListedRows,
   RowNumbers,
-} from "../generated/engine.js";
+} from "../generated/links.js";
 import { CrossmatchError } from "./errors.js";
-import { abortable, type CallOptions, callSized, forget, OwnWorker, split } from "./runtime/call.js";
-import { once } from "./runtime/once.js";
-import { load } from "./runtime/platform.js";
-import { Resident } from "./runtime/resident.js";
+import { engineOf } from "./runtime/engine.js";
+import { packageFile } from "./runtime/files.js";
+import { type CallOptions, split, wholeNumber } from "./runtime/options.js";
+import { forget } from "./runtime/workers.js";
+import type { Resident } from "./runtime/resident.js";
 import { bytesOf, type FileInput, tableJson, type TableInput, writeTableJson } from "./tables.js";
 
 export type {
@@ -37,24 +38,26 @@ export type {
   ListedRows,
   MarkedText,
   RowNumbers,
-} from "../generated/engine.js";
+} from "../generated/links.js";
+
+const { callSized, ownWorker, resident, withEngine } = engineOf<typeof engine>("links");
 
 export interface LinkCallOptions extends LinkOptions, CallOptions {
   /** What `Linkage.save` returned. It supplies the columns and settings that are not given here. */
   learned?: FileInput;
 }
 
-const scorer = once(() => load(new URL("./models/links.xmatch", import.meta.url)));
+const scorer = packageFile("models/links.xmatch", (bytes) => bytes);
 
 type Parts = ConstructorParameters<typeof engine.Linkage>;
 
 async function partsOf(left: string, right: string | undefined, options: LinkCallOptions): Promise<Parts> {
   const [{ learned, answers = [], ...settings }, { signal }] = split(options);
-  return [left, right, await abortable(scorer(), signal), { ...settings, answers }, learned ? await bytesOf(learned) : undefined];
+  return [left, right, await withEngine(scorer(), signal), { ...settings, answers }, learned ? await bytesOf(learned) : undefined];
 }
 
 async function runOnce<Name extends "linkageLinks" | "linkageClusters">(name: Name, parts: Parts, options: CallOptions) {
-  const linkage = Resident.of("Linkage", ...parts);
+  const linkage = resident("Linkage", ...parts);
   try {
     const call = callSized(parts[0].length + (parts[1]?.length ?? 0));
     return (await call<"linkageLinks" | "linkageClusters">(name, [linkage], options)) as ReturnType<(typeof engine)[Name]>;
@@ -101,13 +104,13 @@ export async function tableFingerprint(table: TableInput, options?: CallOptions)
 
 /** A result that is open for review, in a worker of its own. If that worker is lost, the next call builds it again. */
 export class Linkage {
-  readonly #worker = new OwnWorker();
+  readonly #worker = ownWorker();
   readonly #resident: Resident<engine.Linkage>;
   readonly #columns: LinkOptions["columns"];
 
   /** Use `openLinkage`. */
   constructor(parts: Parts) {
-    this.#resident = Resident.of("Linkage", ...parts);
+    this.#resident = resident("Linkage", ...parts);
     this.#columns = parts[3].columns;
   }
 
@@ -116,33 +119,42 @@ export class Linkage {
   }
 
   /** Replaces the threshold, the cardinality and all answers, and learns from the answers. To undo one, leave it out. */
-  async decide({ threshold, cardinality, answers = [] }: LinkDecisions): Promise<LinkSummary> {
+  async decide({ threshold, cardinality, answers = [] }: LinkDecisions, options?: CallOptions): Promise<LinkSummary> {
     const decisions = { threshold, cardinality, answers: [...answers] };
-    const summary = await this.#worker.call("linkageDecide", [this.#resident, decisions]);
-    this.#resident.parts[3] = { ...decisions, columns: this.#columns };
-    return summary;
+    try {
+      const summary = await this.#worker.call("linkageDecide", [this.#resident, decisions], options);
+      this.#resident.parts[3] = { ...decisions, columns: this.#columns };
+      return summary;
+    } catch (failure) {
+      // The worker may have gone on to apply them.
+      if (options?.signal?.aborted) await this.#worker.call("linkageDecide", [this.#resident, this.#resident.parts[3] as LinkDecisions]);
+      throw failure;
+    }
   }
 
-  links(): Promise<LinkResult> {
-    return this.#worker.call("linkageLinks", [this.#resident]);
+  /** The accepted links of two tables. */
+  links(options?: CallOptions): Promise<LinkResult> {
+    return this.#worker.call("linkageLinks", [this.#resident], options);
   }
 
-  clusters(): Promise<DedupeResult> {
-    return this.#worker.call("linkageClusters", [this.#resident]);
+  /** The cluster of each row of a de-duplicated table. */
+  clusters(options?: CallOptions): Promise<DedupeResult> {
+    return this.#worker.call("linkageClusters", [this.#resident], options);
   }
 
-  list(tab: LinkTab, { offset = 0, limit = 50 } = {}): Promise<ListedRows[]> {
-    return this.#worker.call("linkageList", [this.#resident, tab, offset, limit]);
+  /** A page of the linked, doubtful or unlinked rows. */
+  async list(tab: LinkTab, { offset = 0, limit = 50, ...options }: { offset?: number; limit?: number } & CallOptions = {}): Promise<ListedRows[]> {
+    return this.#worker.call("linkageList", [this.#resident, tab, wholeNumber("offset", offset), wholeNumber("limit", limit)], options);
   }
 
   /** Two rows aligned, with what counts for and against linking them. */
-  explain(rows: RowNumbers): Promise<LinkExplanation> {
-    return this.#worker.call("linkageExplain", [this.#resident, rows]);
+  explain(rows: RowNumbers, options?: CallOptions): Promise<LinkExplanation> {
+    return this.#worker.call("linkageExplain", [this.#resident, rows], options);
   }
 
   /** The pair whose answer would teach most, or nothing if no pair is in doubt. */
-  nextQuestion(skipped: RowNumbers[] = []): Promise<LinkExplanation | undefined> {
-    return this.#worker.call("linkageQuestion", [this.#resident, skipped]);
+  nextQuestion(skipped: RowNumbers[] = [], options?: CallOptions): Promise<LinkExplanation | undefined> {
+    return this.#worker.call("linkageQuestion", [this.#resident, skipped], options);
   }
 
   /** The bytes of a file that holds the links, or the joined table with unmatched rows kept. */
@@ -151,8 +163,8 @@ export class Linkage {
   }
 
   /** The column pairs, the settings and what the answers taught, for the option `learned`. It holds no cell. */
-  save(): Promise<Uint8Array> {
-    return this.#worker.call("linkageLearned", [this.#resident]);
+  save(options?: CallOptions): Promise<Uint8Array> {
+    return this.#worker.call("linkageLearned", [this.#resident], options);
   }
 
   /** Ends the worker, which frees its memory and fails calls under way and any later ones. */

@@ -1,15 +1,21 @@
 // Packs: the built-in ones, and those that users compile from their own lists.
 
-import type { LoadedPack, OwnClassSummary } from "../generated/engine.js";
+import type * as engine from "../generated/sets.js";
+import type { LoadedPack, OwnClassSummary } from "../generated/sets.js";
 import { CrossmatchError } from "./errors.js";
-import { abortable, call, type CallOptions, callSized, forget } from "./runtime/call.js";
-import { once } from "./runtime/once.js";
+import { engineOf } from "./runtime/engine.js";
+import { packageFile } from "./runtime/files.js";
+import type { CallOptions } from "./runtime/options.js";
+import { forget } from "./runtime/workers.js";
 import { load } from "./runtime/platform.js";
-import { Resident } from "./runtime/resident.js";
+import type { Resident } from "./runtime/resident.js";
 import { bytesOf, type TableInput, tableJson } from "./tables.js";
 
+export const setsEngine = engineOf<typeof engine>("sets");
+const { call, callSized, resident, withEngine } = setsEngine;
+
 const residents = new WeakMap<Pack, Resident<LoadedPack>>();
-const absent = Resident.of("LoadedPack", "", undefined);
+const absent = resident("LoadedPack", "", undefined);
 
 /** A user's own classes, or a published method. Get one from `compilePack` or `loadPack`. */
 export class Pack {
@@ -26,13 +32,13 @@ export class Pack {
 
   /** @internal */
   static async open(name: string, bytes: Uint8Array, notes: string[], options: CallOptions): Promise<Pack> {
-    const resident = Resident.of("LoadedPack", name, bytes);
-    const classes = await call("ownClasses", [resident], options).catch((failure: unknown) => {
-      forget(resident);
+    const loaded = resident("LoadedPack", name, bytes);
+    const classes = await call("ownClasses", [loaded], options).catch((failure: unknown) => {
+      forget(loaded);
       throw failure;
     });
     const pack = new Pack(bytes, classes, notes);
-    residents.set(pack, resident);
+    residents.set(pack, loaded);
     return pack;
   }
 
@@ -53,9 +59,9 @@ export class Pack {
 }
 
 function residentOf(pack: Pack | undefined): Resident<LoadedPack> {
-  const resident = pack ? residents.get(pack) : absent;
-  if (!resident) throw new CrossmatchError("invalid-option", "pack: expected what compilePack or loadPack returns");
-  return resident;
+  const loaded = pack ? residents.get(pack) : absent;
+  if (!loaded) throw new CrossmatchError("invalid-option", "pack: expected what compilePack or loadPack returns");
+  return loaded;
 }
 
 export interface PackOptions extends CallOptions {
@@ -64,17 +70,12 @@ export interface PackOptions extends CallOptions {
   builtIn?: boolean;
 }
 
-const fetchPack = (url: URL) => once(async () => Resident.of("LoadedPack", url.href, await load(url)));
-
-// Bundlers find a file only where its URL is written out like this.
-const builtInPacks = {
-  classes: fetchPack(new URL("./models/classes.xmatch", import.meta.url)),
-  names: fetchPack(new URL("./models/names.xmatch", import.meta.url)),
-};
+const builtInPack = (name: "classes" | "names") => packageFile(`models/${name}.xmatch`, (bytes, source) => resident("LoadedPack", source, bytes));
+const builtInPacks = { classes: builtInPack("classes"), names: builtInPack("names") };
 
 /** The user's pack and the built-in one, as the engine takes them, and the options that are left. */
 export async function choosePacks<Options extends PackOptions>(needed: keyof typeof builtInPacks, { pack, builtIn = true, ...rest }: Options) {
-  return [residentOf(pack), builtIn ? await abortable(builtInPacks[needed](), rest.signal) : absent, rest] as const;
+  return [residentOf(pack), builtIn ? await withEngine(builtInPacks[needed](), rest.signal) : absent, rest] as const;
 }
 
 /**

@@ -1,7 +1,7 @@
-import type { Classification, ClassifyOptions, Completion, ExpandOptions, Expansion, MapPoint, SetMethod } from "../generated/engine.js";
+import type { Classification, ClassifyOptions, Completion, ExpandOptions, Expansion, MapPoint, SetMethod } from "../generated/sets.js";
 import { CrossmatchError } from "./errors.js";
-import { choosePacks, type PackOptions } from "./pack.js";
-import { call, type CallOptions, callSized, split } from "./runtime/call.js";
+import { choosePacks, type PackOptions, setsEngine } from "./pack.js";
+import { type CallOptions, split } from "./runtime/options.js";
 import { type TableInput, tableJson } from "./tables.js";
 
 export type {
@@ -19,7 +19,9 @@ export type {
   OwnClassSummary,
   SetMethod,
   Suggestion,
-} from "../generated/engine.js";
+} from "../generated/sets.js";
+
+const { call, callSized } = setsEngine;
 export { compilePack, loadPack, type Pack, type PackOptions } from "./pack.js";
 
 /** A worker of its own must unpack the pack again, which takes as long as classifying a table of a few megabytes. */

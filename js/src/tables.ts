@@ -1,6 +1,12 @@
-import type { Layout, PackedReading, ReadOptions } from "../generated/engine.js";
+import type * as formats from "../generated/formats.js";
+import type * as engine from "../generated/tables.js";
+import type { Layout, PackedReading, ReadOptions } from "../generated/tables.js";
 import { CrossmatchError } from "./errors.js";
-import { callFormats, type CallOptions, callSized, split } from "./runtime/call.js";
+import { engineOf } from "./runtime/engine.js";
+import { type CallOptions, split } from "./runtime/options.js";
+
+const { callSized } = engineOf<typeof engine>("tables");
+const callFormats = engineOf<typeof formats>("formats").callLong;
 
 /** A table that has been read. Every cell is the text that it was in the file. */
 export interface Table {

@@ -1,10 +1,15 @@
-import type * as engine from "../generated/engine.js";
+import type * as engine from "../generated/topics.js";
 import { CrossmatchError } from "./errors.js";
-import { abortable, call, callLong, type CallOptions, callSized, forget, split, wholeNumber } from "./runtime/call.js";
+import { engineOf } from "./runtime/engine.js";
+import { abortable, type CallOptions, split, wholeNumber } from "./runtime/options.js";
+import { forget } from "./runtime/workers.js";
 import { once } from "./runtime/once.js";
 import { load } from "./runtime/platform.js";
-import { Resident } from "./runtime/resident.js";
+import type { Resident } from "./runtime/resident.js";
 import { type TableInput, tableJson } from "./tables.js";
+
+export const topicsEngine = engineOf<typeof engine>("topics");
+const { call, callLong, callSized, resident } = topicsEngine;
 
 type Open = Resident<engine.OpenTopics>;
 
@@ -29,7 +34,7 @@ export class TopicModel {
   private constructor(name: string, bytes: Uint8Array, documents?: URL | string) {
     this.#name = name;
     this.#summary = bytes;
-    this.#resident = Resident.of("OpenTopics", name, bytes);
+    this.#resident = resident("OpenTopics", name, bytes);
     this.#fetchDocuments = once(async () => {
       if (this.#documents || documents === undefined) return;
       const fetched = await load(documents);
@@ -162,9 +167,9 @@ export class TopicModel {
 
   /** Switches to new bytes, once they have been opened without fault. */
   async #adopt(summary: Uint8Array, documents = this.#documents): Promise<void> {
-    const resident = Resident.of("OpenTopics", this.#name, summary, documents === summary ? undefined : documents);
-    this.#overview = await call("topicOverview", [resident]);
+    const opened = resident("OpenTopics", this.#name, summary, documents === summary ? undefined : documents);
+    this.#overview = await call("topicOverview", [opened]);
     forget(this.#resident);
-    [this.#summary, this.#documents, this.#resident] = [summary, documents, resident];
+    [this.#summary, this.#documents, this.#resident] = [summary, documents, opened];
   }
 }

@@ -1,11 +1,12 @@
-import type { DocumentColumns, Matches, TopicOptions } from "../generated/engine.js";
-import { call, type CallOptions, callSized, split, wholeNumber } from "./runtime/call.js";
+import type { DocumentColumns, Matches, TopicOptions } from "../generated/topics.js";
+import { type CallOptions, split, wholeNumber } from "./runtime/options.js";
 import { load } from "./runtime/platform.js";
 import { bytesOf, type TableInput, tableJson } from "./tables.js";
-import { TopicModel } from "./topic-model.js";
+import { TopicModel, topicsEngine } from "./topic-model.js";
 
 export type {
   CompareOptions,
+  CollectionSummary,
   Comparison,
   DocumentCard,
   DocumentColumns,
@@ -24,8 +25,11 @@ export type {
   Side,
   Topic,
   TopicOptions,
+  TopicOverview,
   TopicShare,
-} from "../generated/engine.js";
+} from "../generated/topics.js";
+
+const { call, callSized, withEngine } = topicsEngine;
 export type { TopicModel };
 
 export interface FitOptions extends TopicOptions, CallOptions {
@@ -75,7 +79,7 @@ export async function loadTopics(
 ): Promise<TopicModel> {
   if (typeof source === "string" || source instanceof URL) {
     const beside = String(source).replace(/(\.xmatch)?(?=$|\?)/, ".documents.xmatch");
-    return TopicModel.open(String(source), await load(source, options.signal), documents ?? beside, options);
+    return TopicModel.open(String(source), await withEngine(load(source, options.signal), options.signal), documents ?? beside, options);
   }
   // A copy, because the model goes on using these bytes.
   const bytes = new Uint8Array(await bytesOf(source));

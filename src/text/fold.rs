@@ -2,6 +2,8 @@
 
 use unicode_normalization::UnicodeNormalization;
 
+include!(concat!(env!("OUT_DIR"), "/plain_spelling.rs"));
+
 pub fn fold(text: &str) -> String {
     let mut folded = String::with_capacity(text.len());
     fold_into(text, &mut folded);
@@ -17,14 +19,9 @@ pub fn fold_into(text: &str, folded: &mut String) {
         return;
     }
     for letter in text.nfkd().filter(|&mark| !is_ignorable(mark)).nfc().flat_map(char::to_lowercase) {
-        match letter {
-            'ς' => folded.push('σ'),
-            // Latin letters that do not decompose (ß, ø, ł, æ), and typographic quotes and dashes.
-            '\u{c0}'..='\u{24f}' | '\u{2bc}' | '\u{2010}'..='\u{201f}' => {
-                let plain = deunicode::deunicode_char(letter).unwrap_or_default();
-                folded.extend(plain.chars().map(|plain| plain.to_ascii_lowercase()));
-            }
-            _ => folded.push(letter),
+        match plain_spelling(letter) {
+            Some(plain) => folded.push_str(plain),
+            None => folded.push(if letter == 'ς' { 'σ' } else { letter }),
         }
     }
 }

@@ -24,6 +24,7 @@ impl Profile {
 }
 
 const BUNDLE: [&str; 4] = ["--bundle", "--format=esm", "--target=es2022", "--log-level=warning"];
+const MODULES: [&str; 6] = ["tables", "formats", "topics", "links", "graphs", "sets"];
 /// The patent example belongs to the site; every other model belongs to the library.
 const EXAMPLE_PREFIX: &str = "patents";
 
@@ -35,7 +36,7 @@ pub fn library(shell: &Shell, profile: Profile) -> Result<()> {
     cmd!(shell, "esbuild js/src/runtime/worker.ts {BUNDLE...} --minify --outfile=js/generated/worker.txt").run()?;
     cmd!(shell, "esbuild js/src/index.ts js/src/node.ts {BUNDLE...} --external:node:* --outdir=pkg").run()?;
     cmd!(shell, "tsc --project js").run()?;
-    for module in ["engine", "formats"] {
+    for module in MODULES {
         copy(shell, format!("js/generated/{module}.d.ts"), "pkg/types/generated")?;
     }
     for model in files(shell, "models", "xmatch")?.into_iter().filter(|model| !is_example(model)) {
@@ -46,17 +47,14 @@ pub fn library(shell: &Shell, profile: Profile) -> Result<()> {
 
 fn wasm_modules(shell: &Shell, profile: Profile) -> Result<()> {
     let (name, folder) = profile.names();
-    cmd!(
-        shell,
-        "cargo build --locked --profile {name} --target {WASM_TARGET} -p crossmatch-engine -p crossmatch-formats"
-    )
-    .env_remove("RUSTFLAGS")
-    .run()?;
+    cmd!(shell, "cargo build --locked --profile {name} --target {WASM_TARGET} -p crossmatch-wasm")
+        .env_remove("RUSTFLAGS")
+        .run()?;
     let built = target_folder(shell).join(WASM_TARGET).join(folder);
     let slim = ["--remove-name-section", "--remove-producers-section", "--omit-default-module-path"];
     shell.create_dir("pkg")?;
-    for module in ["engine", "formats"] {
-        let input = built.join(format!("crossmatch_{module}.wasm"));
+    for module in MODULES {
+        let input = built.join(format!("{module}.wasm"));
         cmd!(shell, "wasm-bindgen {input} --target web {slim...} --out-dir js/generated --out-name {module}").run()?;
         shell.copy_file(format!("js/generated/{module}_bg.wasm"), format!("pkg/{module}.wasm"))?;
     }
@@ -78,7 +76,7 @@ pub fn site(shell: &Shell, profile: Profile) -> Result<()> {
     )
     .run()?;
     cmd!(shell, "esbuild www/styles/page.css --bundle --minify --log-level=warning --outdir=dist").run()?;
-    for file in ["pkg/index.js", "pkg/engine.wasm", "pkg/formats.wasm"] {
+    for file in files(shell, "pkg", "wasm")?.into_iter().chain(["pkg/index.js".into()]) {
         copy(shell, file, "dist")?;
     }
     for model in files(shell, "models", "xmatch")? {

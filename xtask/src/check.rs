@@ -35,9 +35,8 @@ fn lint_rust(shell: &Shell) -> Result<()> {
     for package in ["crossmatch", "crossmatch-lab", "xtask"] {
         cmd!(shell, "cargo clippy --locked -p {package} --all-targets -- -D warnings").run()?;
     }
-    let modules = ["-p", "crossmatch-engine", "-p", "crossmatch-formats", "-p", "crossmatch-bridge"];
-    for packages in [&modules[..], &["-p", "crossmatch-www"]] {
-        cmd!(shell, "cargo clippy --locked {packages...} --all-targets --target {WASM_TARGET} -- -D warnings")
+    for package in ["crossmatch-wasm", "crossmatch-www"] {
+        cmd!(shell, "cargo clippy --locked -p {package} --all-targets --target {WASM_TARGET} -- -D warnings")
             .env_remove("RUSTFLAGS")
             .run()?;
     }

@@ -2,7 +2,7 @@
 
 import type { ErrorCode } from "../errors.js";
 
-export type ModuleName = "engine" | "formats";
+export type ModuleName = "tables" | "formats" | "topics" | "links" | "graphs" | "sets";
 
 /** An argument that the worker builds once and keeps. `parts` are sent only to a worker that lacks it. */
 export interface ResidentArgument {
@@ -15,7 +15,7 @@ export type Argument = { value: unknown } | ResidentArgument;
 
 export type Request =
   | { type: "start"; module: ModuleName; code: WebAssembly.Module }
-  | { type: "call"; id: number; name: string; args: Argument[] }
+  | { type: "call"; id: number; module: ModuleName; name: string; args: Argument[] }
   | { type: "forget"; resident: number };
 
 export type Reply =

@@ -1,6 +1,6 @@
 // The two things that browsers and Node do differently: starting a worker, and reading a file of the package.
 
-import { CrossmatchError } from "../errors.js";
+import { cancelled, CrossmatchError } from "../errors.js";
 import type { Reply, Request } from "./messages.js";
 
 export interface Thread {
@@ -15,13 +15,23 @@ export interface Platform {
   read(location: URL | string, signal?: AbortSignal): Promise<Uint8Array<ArrayBuffer>>;
 }
 
+export const ALLOW_WORKERS = "Allow it with `worker-src blob:` in the page's content security policy.";
+
 export async function download(location: URL | string, signal?: AbortSignal): Promise<Uint8Array<ArrayBuffer>> {
-  const response = await fetch(location, { signal });
-  if (!response.ok) throw new Error(`the server answered ${response.status}; check that the file is deployed there`);
-  if (response.headers.get("content-type")?.startsWith("text/html")) {
-    throw new Error("the server sent an HTML page in its place; check that the file is deployed there");
+  const response = await fetch(location, { signal }).catch(() => {
+    // Browsers do not tell scripts which of these it was.
+    throw new Error(
+      "the request failed. Check the connection, that the file is deployed there, that the page's `connect-src` allows " +
+        "that origin, and that another origin's server sends `Access-Control-Allow-Origin`.",
+    );
+  });
+  if (!response.ok) throw new Error(`the server answered ${response.status}. Check that the file is deployed there.`);
+  const bytes = new Uint8Array(await response.arrayBuffer());
+  // Servers label files wrongly, so the content decides.
+  if (/^\s*<[!a-z]/i.test(new TextDecoder().decode(bytes.subarray(0, 100)))) {
+    throw new Error("the server sent an HTML page in its place. Check that the file is deployed there.");
   }
-  return new Uint8Array(await response.arrayBuffer());
+  return bytes;
 }
 
 let workerUrl: string | undefined;
@@ -32,7 +42,7 @@ export const platform: Platform = {
     workerUrl ??= URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
     const worker = new Worker(workerUrl, { type: "module" });
     worker.onmessage = (event: MessageEvent<Reply>) => onReply(event.data);
-    worker.onerror = (event) => onFailure(event.message || "allow it with `worker-src blob:` in the page's security policy");
+    worker.onerror = (event) => onFailure(event.message || ALLOW_WORKERS);
     return { send: (request) => worker.postMessage(request), setBusy: () => undefined, end: () => worker.terminate() };
   },
   read: download,
@@ -43,7 +53,7 @@ export async function load(location: URL | string, signal?: AbortSignal): Promis
   try {
     return await platform.read(location, signal);
   } catch (cause) {
-    if (signal?.aborted) throw new CrossmatchError("aborted", "The call was cancelled.");
+    if (signal?.aborted) throw cancelled();
     throw new CrossmatchError("load-failed", `Could not load ${String(location)}: ${(cause as Error).message}`);
   }
 }

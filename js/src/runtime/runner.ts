@@ -3,7 +3,7 @@
 import workerSource from "../../generated/worker.txt";
 import { CrossmatchError } from "../errors.js";
 import type { Argument, ModuleName, Reply } from "./messages.js";
-import { platform, type Thread } from "./platform.js";
+import { ALLOW_WORKERS, platform, type Thread } from "./platform.js";
 import { Resident } from "./resident.js";
 
 export interface Progress {
@@ -11,6 +11,11 @@ export interface Progress {
   stage: string;
   /** The share of the whole job that is done, from 0 to 1. */
   done: number;
+}
+
+export interface Compiled {
+  module: ModuleName;
+  code: WebAssembly.Module;
 }
 
 interface Pending {
@@ -24,22 +29,30 @@ export class Runner {
   readonly #thread: Thread;
   readonly #pending = new Map<number, Pending>();
   readonly #residents = new Set<number>();
+  readonly #modules = new Set<ModuleName>();
   #calls = 0;
+  #onIdle?: () => void;
 
-  constructor(module: ModuleName, code: WebAssembly.Module) {
-    this.#thread = platform.spawn(
-      workerSource,
-      (reply) => this.#receive(reply),
-      (cause) => this.end(new CrossmatchError("worker-failed", `The worker could not run: ${cause}`)),
-    );
-    this.#thread.send({ type: "start", module, code });
+  constructor() {
+    const failure = (cause: string) => new CrossmatchError("worker-failed", `The worker could not run. ${cause}`);
+    try {
+      this.#thread = platform.spawn(
+        workerSource,
+        (reply) => this.#receive(reply),
+        (cause) => this.end(failure(cause)),
+      );
+    } catch (cause) {
+      throw failure(`${(cause as Error).message} ${ALLOW_WORKERS}`);
+    }
   }
 
-  call(name: string, args: unknown[], onProgress?: Pending["onProgress"]): Promise<unknown> {
+  call({ module, code }: Compiled, name: string, args: unknown[], onProgress?: Pending["onProgress"]): Promise<unknown> {
     return new Promise((resolve, reject) => {
       const id = ++this.#calls;
+      if (!this.#modules.has(module)) this.#thread.send({ type: "start", module, code });
+      this.#modules.add(module);
       try {
-        this.#thread.send({ type: "call", id, name, args: args.map((value) => this.#argument(value)) });
+        this.#thread.send({ type: "call", id, module, name, args: args.map((value) => this.#argument(value)) });
       } catch (cause) {
         this.#thread.setBusy(this.#pending.size > 0);
         throw new CrossmatchError("invalid-option", `Options must be plain data: ${(cause as Error).message}`);
@@ -62,6 +75,11 @@ export class Runner {
     this.#pending.clear();
   }
 
+  endWhenIdle(reason: CrossmatchError): void {
+    this.#onIdle = () => this.end(reason);
+    if (this.#pending.size === 0) this.#onIdle();
+  }
+
   #argument(value: unknown): Argument {
     if (!(value instanceof Resident)) return { value };
     const parts = this.#residents.has(value.id) ? undefined : value.parts;
@@ -79,5 +97,6 @@ export class Runner {
     this.#thread.setBusy(this.#pending.size > 0);
     if (reply.type === "result") pending?.resolve(reply.value);
     else pending?.reject(new CrossmatchError(reply.code, reply.message));
+    if (this.#pending.size === 0) this.#onIdle?.();
   }
 }

@@ -1,9 +1,13 @@
-// Runs inside each worker: starts one wasm module, and calls its exports by name.
+// Runs inside each worker: starts the wasm modules that it is sent, and calls their exports by name.
 
-import * as engine from "../../generated/engine.js";
 import * as formats from "../../generated/formats.js";
+import * as graphs from "../../generated/graphs.js";
+import * as links from "../../generated/links.js";
+import * as sets from "../../generated/sets.js";
+import * as tables from "../../generated/tables.js";
+import * as topics from "../../generated/topics.js";
 import type { ErrorCode } from "../errors.js";
-import type { Argument, Reply, Request } from "./messages.js";
+import type { Argument, ModuleName, Reply, Request } from "./messages.js";
 
 interface Freeable {
   free(): void;
@@ -11,7 +15,8 @@ interface Freeable {
 
 const PROGRESS_INTERVAL_MS = 50;
 
-let wasmExports: Record<string, unknown> = {};
+const modules = { formats, graphs, links, sets, tables, topics };
+/** Calls wait for this, which keeps them in order. */
 let started: Promise<unknown> = Promise.resolve();
 // Built on first use, so that a damaged model fails each call that needs it in the same way.
 const residents = new Map<number, { parts: unknown[]; built?: Freeable }>();
@@ -30,7 +35,7 @@ function reportProgress(stage: string, done: number): void {
 }
 Object.assign(globalThis, { reportProgress });
 
-function valueOf(argument: Argument): unknown {
+function valueOf(argument: Argument, wasmExports: Record<string, unknown>): unknown {
   if ("value" in argument) return argument.value;
   const resident = residents.get(argument.resident)!;
   const Class = wasmExports[argument.className] as new (...parts: unknown[]) => Freeable;
@@ -46,14 +51,15 @@ function describe(failure: unknown): { code: ErrorCode; message: string } {
   return { code: "worker-failed", message };
 }
 
-async function call(id: number, name: string, args: Argument[]): Promise<void> {
+async function call(id: number, module: ModuleName, name: string, args: Argument[]): Promise<void> {
   for (const argument of args) {
     if ("resident" in argument && argument.parts) residents.set(argument.resident, { parts: argument.parts });
   }
   try {
     await started;
     running = { id, stage: "", reportedAt: 0 };
-    const value = (wasmExports[name] as (...args: unknown[]) => unknown)(...args.map(valueOf));
+    const wasmExports: Record<string, unknown> = modules[module];
+    const value = (wasmExports[name] as (...args: unknown[]) => unknown)(...args.map((argument) => valueOf(argument, wasmExports)));
     reply({ type: "result", id, value }, value instanceof Uint8Array ? [value.buffer] : []);
   } catch (failure) {
     reply({ type: "error", id, ...describe(failure) });
@@ -70,11 +76,9 @@ async function forget(resident: number): Promise<void> {
 
 self.onmessage = ({ data: request }: MessageEvent<Request>) => {
   if (request.type === "start") {
-    const module = { engine, formats }[request.module];
-    wasmExports = module;
-    started = module.default({ module_or_path: request.code });
+    started = started.then<unknown>(() => modules[request.module].default({ module_or_path: request.code }));
   } else if (request.type === "call") {
-    void call(request.id, request.name, request.args);
+    void call(request.id, request.module, request.name, request.args);
   } else {
     void forget(request.resident);
   }

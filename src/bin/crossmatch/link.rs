@@ -2,17 +2,15 @@
 
 use std::path::PathBuf;
 
-use crossmatch::Result;
 use crossmatch::links::{
-    Cardinality, ColumnPair, Learned, LinkDecisions, LinkExport, LinkOptions, Linkage, Scorer, answers_from_labels,
+    Cardinality, ColumnPair, Learned, LinkDecisions, LinkExport, LinkOptions, Linkage, answers_from_labels,
 };
 use crossmatch::table::Table;
+use crossmatch::{Result, built_in};
 
 use crate::input::{self, Input};
 use crate::output::{self, Output, figure};
 use crate::report;
-
-const SCORER: &[u8] = include_bytes!("../../../models/links.xmatch");
 
 #[derive(clap::Args)]
 pub struct Link {
@@ -99,7 +97,7 @@ impl Settings {
         let columns: Vec<ColumnPair> = self.columns.iter().map(|text| column_pair(text, &tables)).collect();
         let decisions = LinkDecisions { threshold: self.threshold, cardinality, answers };
         let options = LinkOptions { columns: Some(columns).filter(|columns| !columns.is_empty()), decisions };
-        let linkage = Linkage::new(tables, &Scorer::from_bytes(SCORER)?, options, learned, report::progress())?;
+        let linkage = Linkage::new(tables, &built_in::link_scorer(), options, learned, report::progress())?;
 
         let summary = linkage.summary();
         let compared: Vec<String> = summary.columns.iter().map(ColumnPair::to_string).collect();

@@ -2,15 +2,13 @@
 
 use std::path::PathBuf;
 
-use crossmatch::Result;
-use crossmatch::links::graphs::{GraphAnswer, GraphLinkOptions, GraphLinkage, GraphMethod, GraphModel};
+use crossmatch::links::graphs::{GraphAnswer, GraphLinkOptions, GraphLinkage, GraphMethod};
+use crossmatch::{Result, built_in};
 use serde_json::json;
 
 use crate::input::{self, Input};
 use crate::output::{Output, figure};
 use crate::report;
-
-const MODEL: &[u8] = include_bytes!("../../../models/graphs.xmatch");
 
 #[derive(clap::Args)]
 pub struct LinkGraphs {
@@ -41,7 +39,7 @@ impl LinkGraphs {
             answers: answers.unwrap_or_default(),
         };
         let result =
-            GraphLinkage::new([&left, &right], &GraphModel::from_bytes(MODEL)?, &options, report::progress())?.result();
+            GraphLinkage::new([&left, &right], &built_in::graph_model(), &options, report::progress())?.result();
         report::notes(result.notes);
         let rows = result
             .links

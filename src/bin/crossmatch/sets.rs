@@ -3,15 +3,12 @@
 use std::path::PathBuf;
 
 use crossmatch::sets::{self, Classification, ClassifyOptions, ExpandOptions, Pack, Packs, SetMethod};
-use crossmatch::{Error, ErrorCode, Result};
+use crossmatch::{Error, ErrorCode, Result, built_in};
 use serde_json::{Value, json};
 
 use crate::input::{self, Input};
 use crate::output::{Output, figure, write_file};
 use crate::report;
-
-static CLASSES: &[u8] = include_bytes!("../../../models/classes.xmatch");
-static NAMES: &[u8] = include_bytes!("../../../models/names.xmatch");
 
 #[derive(clap::Args)]
 struct PackChoice {
@@ -24,9 +21,9 @@ struct PackChoice {
 }
 
 impl PackChoice {
-    fn load(&self, built_in: &[u8]) -> Result<Vec<Pack>> {
+    fn load(&self, built_in: fn() -> Pack) -> Result<Vec<Pack>> {
         let own = self.packs.iter().map(|path| Pack::load(&path.to_string_lossy(), &input::bytes(path)?));
-        own.chain((!self.no_built_in).then(|| Pack::load("the built-in pack", built_in))).collect()
+        own.chain((!self.no_built_in).then(|| Ok(built_in()))).collect()
     }
 }
 
@@ -53,7 +50,7 @@ impl Columns {
         if self.csvw.is_some() && self.files.len() > 1 {
             return Err(Error::new(ErrorCode::InvalidOption, "--csvw describes one file; give only one"));
         }
-        let packs = self.packs.load(CLASSES)?;
+        let packs = self.packs.load(built_in::class_pack)?;
         let options = ClassifyOptions { method: self.method, ..ClassifyOptions::default() };
         let (mut results, mut failure) = (Vec::new(), None);
         for file in &self.files {
@@ -140,7 +137,7 @@ impl Expand {
             names => names.iter().map(|name| name.trim_end_matches(',')).collect(),
         };
         let options = ExpandOptions { top: self.top, rejected: self.rejected };
-        let expansion = sets::expand_set(&names, Packs(&self.packs.load(NAMES)?), &options)?;
+        let expansion = sets::expand_set(&names, Packs(&self.packs.load(built_in::name_pack)?), &options)?;
         report::notes(&expansion.notes);
         let rows =
             expansion.suggestions.into_iter().map(|suggestion| [suggestion.name.into(), figure(suggestion.score)]);
@@ -161,7 +158,7 @@ pub struct Complete {
 
 impl Complete {
     pub fn run(self) -> Result<()> {
-        let (table, packs) = (self.input.table(&self.file)?, self.packs.load(CLASSES)?);
+        let (table, packs) = (self.input.table(&self.file)?, self.packs.load(built_in::class_pack)?);
         let completion = sets::complete_pack(&table, Packs(&packs), &ClassifyOptions::default(), report::progress())?;
         report::notes(&completion.notes);
         let rows = completion.facts.into_iter().map(|fact| {

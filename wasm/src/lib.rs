@@ -1,4 +1,7 @@
-//! Conversions that both wasm modules share: errors, progress, options, results and tables.
+//! Conversions that the wasm modules share: errors, progress, options, results and tables.
+//!
+//! Each file of `bin/` is a module of its own, so that a visitor downloads only the job that they use. They convert
+//! arguments and results, and decide nothing.
 
 mod reading;
 

@@ -1,10 +1,12 @@
 //! Sets. Each call takes the user's pack and the built-in one, either of which may be absent.
 
+#![no_main]
+
 use crossmatch::sets::{
     self, Classification, ClassifyOptions, Completion, ExpandOptions, Expansion, MapPoint, OwnClassSummary, Pack,
     Packs, SetMethod,
 };
-use crossmatch_bridge::{Result, all_to_js, from_js, progress, table_from_js, to_js};
+use crossmatch_wasm::{Result, all_to_js, from_js, progress, table_from_js, to_js};
 use tsify::Ts;
 use wasm_bindgen::prelude::*;
 

@@ -1,10 +1,12 @@
 //! Links.
 
+#![no_main]
+
 use crossmatch::links::{
     self, DedupeResult, Learned, LinkDecisions, LinkExplanation, LinkExport, LinkOptions, LinkResult, LinkSummary,
     LinkTab, ListedRows, RowNumbers, Scorer,
 };
-use crossmatch_bridge::{Result, all_to_js, from_js, progress, table_from_js, to_js};
+use crossmatch_wasm::{Result, all_to_js, from_js, progress, table_from_js, to_js};
 use tsify::Ts;
 use wasm_bindgen::prelude::*;
 

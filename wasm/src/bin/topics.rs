@@ -1,10 +1,12 @@
 //! Topics. A call that changes a model returns the bytes of its new first part.
 
+#![no_main]
+
 use crossmatch::topics::{
     self, CompareOptions, Comparison, DocumentColumns, DocumentFilter, DocumentList, ExplainedMatches, Inferred,
     InferredDocuments, KnownMatch, MatchOptions, Matches, Side, TopicInput, TopicOptions, TopicOverview,
 };
-use crossmatch_bridge::{Result, from_js, progress, table_from_js, to_js};
+use crossmatch_wasm::{Result, from_js, progress, table_from_js, to_js};
 use tsify::Ts;
 use wasm_bindgen::prelude::*;
 

@@ -1,7 +1,9 @@
 //! Reading and writing the formats that need no large parser.
 
+#![no_main]
+
 use crossmatch::table::{self, ReadOptions};
-use crossmatch_bridge::{PackedReading, Result, from_js, table_from_js, to_js};
+use crossmatch_wasm::{PackedReading, Result, from_js, table_from_js, to_js};
 use tsify::Ts;
 use wasm_bindgen::prelude::*;
 

@@ -1,7 +1,9 @@
 //! HTML and spreadsheet files, as a wasm module of their own: their parsers are large, and most users never need them.
 
+#![no_main]
+
 use crossmatch::table::{self, ReadOptions};
-use crossmatch_bridge::{PackedReading, Result, from_js, table_from_js, to_js};
+use crossmatch_wasm::{PackedReading, Result, from_js, table_from_js, to_js};
 use tsify::Ts;
 use wasm_bindgen::prelude::*;
 

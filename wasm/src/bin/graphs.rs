@@ -1,9 +1,11 @@
 //! Academic graphs. Linking gives bytes, which the other calls open.
 
+#![no_main]
+
 use crossmatch::links::graphs::{
     GraphExplanation, GraphLinkOptions, GraphLinkResult, GraphLinkage, GraphModel, GraphPage, GraphQuery, NodeType,
 };
-use crossmatch_bridge::{Result, from_js, progress, table_from_js, to_js};
+use crossmatch_wasm::{Result, from_js, progress, table_from_js, to_js};
 use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
