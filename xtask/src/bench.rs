@@ -1,4 +1,4 @@
-//! Times the library in Chromium, built with simd128 and without.
+//! Builds the library and the command line, and times them beside their peers: see lab/speed.
 
 use anyhow::Result;
 use xshell::{Shell, cmd};
@@ -6,19 +6,20 @@ use xshell::{Shell, cmd};
 use crate::build::{self, Profile};
 use crate::tools;
 
-pub fn simd(shell: &Shell) -> Result<()> {
+/// `words` choose the cases. Among them, `--scalar` adds a build without simd128 to the contenders.
+pub fn run(shell: &Shell, words: &[&str]) -> Result<()> {
     tools::browser(shell)?;
-    let folder = build::target_folder(shell).join("bench");
-    shell.remove_path(&folder)?;
-    shell.create_dir(&folder)?;
-    let keep = |name: &str| cmd!(shell, "cp -R pkg").arg(folder.join(name)).run();
-    {
+    if words.contains(&"--scalar") {
         // This variable outranks the flags in .cargo/config.toml.
         let _scalar = shell.push_env("CARGO_ENCODED_RUSTFLAGS", "-Ctarget-feature=-simd128");
         build::library(shell, Profile::Shipped)?;
-        keep("scalar")?;
+        let copy = shell.create_dir(build::target_folder(shell).join("speed"))?.join("scalar");
+        shell.remove_path(&copy)?;
+        cmd!(shell, "cp -R pkg {copy}").run()?;
     }
-    build::site(shell, Profile::Shipped)?;
-    keep("simd")?;
-    build::run_script(shell, "lab/bench/simd.ts".as_ref(), &folder)
+    build::library(shell, Profile::Shipped)?;
+    cmd!(shell, "cargo build --locked --release --bin crossmatch").run()?;
+    let (bundled, flags) = ("js/generated/speed.js", ["--format=esm", "--platform=node", "--packages=external"]);
+    cmd!(shell, "esbuild lab/speed/main.ts --bundle {flags...} --log-level=warning --outfile={bundled}").run()?;
+    Ok(cmd!(shell, "node {bundled} {words...}").run()?)
 }

@@ -18,7 +18,7 @@ const USAGE: &str = "usage: cargo xtask COMMAND [--quick]
   build              write the site to dist/ and the npm library to pkg/
   library            write pkg/ alone
   test               run every check and test
-  bench              time each job in Chromium, with and without simd128
+  bench [WORD...]    time the cases that have these words, beside their peers; --scalar adds wasm without SIMD
 
   --quick            build unoptimised wasm, which compiles sooner and runs slower";
 
@@ -33,7 +33,7 @@ fn main() -> Result<()> {
         ["serve", "--port", port] => serve(&shell, profile, port),
         ["build"] => build::site(&shell, profile),
         ["library"] => build::library(&shell, profile),
-        ["bench"] => bench::simd(&shell),
+        ["bench", ref words @ ..] => bench::run(&shell, words),
         ["test"] => check::everything(&shell, profile),
         _ => bail!(USAGE),
     }
