@@ -1,4 +1,4 @@
-//! The `.xmatch` file: safetensors, with the model's kind and format version in the metadata.
+//! The `.xmatch` file: safetensors, with the model's kind, format version and checksum in the metadata.
 
 use std::collections::HashMap;
 
@@ -11,14 +11,30 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Error, ErrorCode, Result};
 
-// One key holds both facts because safetensors writes its metadata in hash order, and files must be repeatable.
+// One key holds all the facts because safetensors writes its metadata in hash order, and files must be repeatable.
 const METADATA_KEY: &str = "crossmatch";
 
 /// What a file holds, and which layout of it.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub struct Format<'a> {
     pub kind: &'a str,
     pub version: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Metadata<'a> {
+    kind: &'a str,
+    version: u32,
+    /// The first files had none.
+    checksum: Option<u32>,
+}
+
+/// The CRC-32 of each tensor's name and bytes, in the order of their names.
+fn checksum(mut tensors: Vec<(&str, &[u8])>) -> u32 {
+    tensors.sort_unstable_by_key(|&(name, _)| name);
+    let mut sum = flate2::Crc::new();
+    tensors.into_iter().flat_map(|(name, bytes)| [name.as_bytes(), bytes]).for_each(|bytes| sum.update(bytes));
+    sum.sum()
 }
 
 /// A number that a tensor can hold.
@@ -34,7 +50,7 @@ macro_rules! elements {
         impl Element for $type {
             const DTYPE: Dtype = Dtype::$dtype;
             fn encode(values: &[Self]) -> Vec<u8> {
-                values.iter().flat_map(|value| value.to_le_bytes()).collect()
+                values.iter().map(|value| value.to_le_bytes()).collect::<Vec<_>>().into_flattened()
             }
             fn decode(bytes: &[u8]) -> Vec<Self> {
                 bytes.as_chunks().0.iter().map(|chunk| Self::from_le_bytes(*chunk)).collect()
@@ -50,6 +66,11 @@ elements!(u8 => U8, i8 => I8, u16 => U16, u32 => U32, f16 => F16, f32 => F32);
 /// The error for a file whose `part` is missing or does not fit the rest.
 pub fn damaged(part: &str) -> Error {
     Error::new(ErrorCode::InvalidModel, format!("the model file is damaged (in \"{part}\"); save or download it again"))
+}
+
+/// Fails with [`damaged`] unless `part` is consistent.
+pub(crate) fn ensure(is_consistent: bool, part: &str) -> Result<()> {
+    if is_consistent { Ok(()) } else { Err(damaged(part)) }
 }
 
 #[derive(Default)]
@@ -72,14 +93,17 @@ impl ModelWriter {
 
     /// Stores names, settings and other structured values as the bytes of their JSON.
     pub fn json(&mut self, name: &str, value: &impl Serialize) {
-        self.vector(name, &serde_json::to_vec(value).expect("model parts have string keys"));
+        let bytes = serde_json::to_vec(value).expect("model parts have string keys");
+        self.tensors.push((name.to_owned(), Dtype::U8, vec![bytes.len()], bytes));
     }
 
     pub fn finish(self, format: Format) -> Vec<u8> {
         let views = self.tensors.iter().map(|(name, dtype, shape, bytes)| {
             (name, TensorView::new(*dtype, shape.clone(), bytes).expect("the shape fits the values"))
         });
-        let format = serde_json::to_string(&format).expect("a format is plain data");
+        let checksum = checksum(self.tensors.iter().map(|(name, .., bytes)| (name.as_str(), &bytes[..])).collect());
+        let metadata = Metadata { kind: format.kind, version: format.version, checksum: Some(checksum) };
+        let format = serde_json::to_string(&metadata).expect("metadata is plain data");
         safetensors::serialize(views, Some(HashMap::from([(METADATA_KEY.to_owned(), format)])))
             .expect("the header is small")
     }
@@ -95,7 +119,7 @@ impl<'a> ModelReader<'a> {
         let foreign = || invalid("this is not a Crossmatch model file, or it was cut short".into());
         let (_, header) = SafeTensors::read_metadata(bytes).map_err(|_| foreign())?;
         let format = header.metadata().as_ref().and_then(|metadata| metadata.get(METADATA_KEY)).ok_or_else(foreign)?;
-        let Format { kind, version } = serde_json::from_str(format).map_err(|_| foreign())?;
+        let Metadata { kind, version, checksum: stored } = serde_json::from_str(format).map_err(|_| foreign())?;
         if kind != expected.kind {
             return Err(invalid(format!("this is a \"{kind}\" model, where a \"{}\" model is needed", expected.kind)));
         }
@@ -105,7 +129,10 @@ impl<'a> ModelReader<'a> {
                 expected.version
             )));
         }
-        Ok(Self { tensors: SafeTensors::deserialize(bytes).map_err(|_| foreign())? })
+        let tensors = SafeTensors::deserialize(bytes).map_err(|_| foreign())?;
+        let found = || checksum(tensors.iter().map(|(name, view)| (name, view.data())).collect());
+        ensure(stored.is_none_or(|stored| stored == found()), "checksum")?;
+        Ok(Self { tensors })
     }
 
     pub fn has(&self, name: &str) -> bool {
@@ -123,7 +150,7 @@ impl<'a> ModelReader<'a> {
     /// A tensor's values, flattened. All are finite.
     pub fn vector<T: Element>(&self, name: &str) -> Result<Vec<T>> {
         let values = T::decode(self.view(name, T::DTYPE)?.data());
-        if values.iter().all(|value| value.is_finite()) { Ok(values) } else { Err(damaged(name)) }
+        ensure(values.iter().all(|value| value.is_finite()), name).map(|()| values)
     }
 
     pub fn matrix<T: Element>(&self, name: &str) -> Result<Array2<T>> {
@@ -164,7 +191,10 @@ mod tests {
 
     #[test]
     fn wrong_files_say_why() {
+        let mut changed = sample(FORMAT);
+        *changed.last_mut().unwrap() ^= 1;
         let cases = [
+            (changed, "damaged"),
             (b"<!doctype html><title>404</title>".to_vec(), "not a Crossmatch model"),
             (sample(FORMAT)[..60].to_vec(), "cut short"),
             (sample(Format { kind: "other", version: 1 }), "a \"other\" model"),

@@ -1,5 +1,6 @@
 //! Training, published baselines, evaluation and benchmarks. Run it as `cargo lab`.
 
+mod fuzz;
 mod graphs;
 mod links;
 mod paths;
@@ -20,6 +21,8 @@ enum Job {
     Graphs(graphs::Command),
     #[command(subcommand)]
     Sets(sets::Command),
+    /// Feed the readers and the model loader mutated files
+    Fuzz(fuzz::Command),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -28,5 +31,6 @@ fn main() -> anyhow::Result<()> {
         Job::Links(command) => links::run(command),
         Job::Graphs(command) => graphs::run(command),
         Job::Sets(command) => sets::run(command),
+        Job::Fuzz(command) => fuzz::run(command),
     }
 }

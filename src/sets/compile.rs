@@ -10,7 +10,7 @@ use super::names::name_key;
 use super::pack::Pack;
 use super::profile::Profile;
 use super::{ValueType, is_placeholder};
-use crate::table::{Table, some_of};
+use crate::table::{Table, limits, some_of};
 use crate::{Error, ErrorCode, Progress, Result};
 
 const MOST_CLASSES: usize = 10_000;
@@ -34,6 +34,9 @@ pub fn compile_pack(tables: &[Table], base: Option<&Pack>, progress: Progress) -
         lists.add_table(table, &mut notes)?;
     }
     check_class_count(lists.classes.len())?;
+    // A pack past these limits could be saved, but never opened again.
+    limits::ROWS.check(lists.labels.len())?;
+    limits::BYTES.check(lists.labels.values().map(|label| label.len() + 1).sum())?;
     let lone: Vec<&String> =
         lists.classes.iter().filter(|(_, members)| members.len() < 2).map(|(class, _)| class).collect();
     if !lone.is_empty() {

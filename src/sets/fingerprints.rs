@@ -1,9 +1,10 @@
 //! A table from names to weighted classes that stores a short hash of each name and not its text.
 
 use super::names::stable_hash;
-use super::packing::{add_up, ensure, gaps, read_bytes, read_numbers, write_bytes, write_numbers};
+use super::packing::{add_up, gaps, read_bytes, read_numbers, write_bytes, write_numbers};
 use crate::Result;
-use crate::model_file::{ModelReader, ModelWriter};
+use crate::model_file::{ModelReader, ModelWriter, ensure};
+use crate::table::limits;
 
 /// With a million and a half entries, about one unknown name in 400 is mistaken for a known one.
 const HASH_BITS: u32 = 29;
@@ -65,10 +66,10 @@ impl Fingerprints {
     }
 
     pub(super) fn read(file: &ModelReader, name: &str, class_count: usize) -> Result<Self> {
-        let mut hashes = read_numbers(file, &format!("{name}.hashes"))?;
+        let mut hashes = read_numbers(file, &format!("{name}.hashes"), limits::ROWS.most)?;
         add_up(&mut hashes);
-        let classes = read_bytes(file, &format!("{name}.classes"))?;
-        let levels = read_bytes(file, &format!("{name}.weights"))?;
+        let classes = read_bytes(file, &format!("{name}.classes"), hashes.len())?;
+        let levels = read_bytes(file, &format!("{name}.weights"), hashes.len())?;
         ensure(classes.len() == hashes.len() && levels.len() == hashes.len(), name)?;
         ensure(
             classes.iter().all(|&class| usize::from(class) < class_count) && levels.iter().all(|&level| level < LEVELS),

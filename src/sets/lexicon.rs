@@ -6,11 +6,12 @@ use rand::seq::IndexedRandom;
 use rustc_hash::FxHashMap;
 
 use super::names::{Name, name_key, other_keys};
-use super::packing::{add_up, ensure, gaps, read_bytes, read_coarse, read_numbers, read_texts};
+use super::packing::{add_up, gaps, read_bytes, read_coarse, read_numbers, read_texts};
 use super::packing::{write_bytes, write_coarse, write_numbers, write_texts};
 use crate::math::{Sampler, normalise};
-use crate::model_file::{ModelReader, ModelWriter};
+use crate::model_file::{ModelReader, ModelWriter, ensure};
 use crate::nn::{EmbeddingOptions, train_embeddings};
+use crate::table::limits;
 use crate::text::SparseRows;
 use crate::{Progress, Result};
 
@@ -116,28 +117,30 @@ impl Lexicon {
     }
 
     pub(super) fn read(file: &ModelReader) -> Result<Self> {
-        let (labels, fame) = (read_texts(file, "labels")?, read_bytes(file, "fame")?);
+        let labels = read_texts(file, "labels")?;
+        let fame = read_bytes(file, "fame", labels.len())?;
         ensure(labels.len() == fame.len(), "fame")?;
         let entry = |(label, fame): (String, u8)| LexiconEntry { label, fame: fame >> 1, is_word: fame & 1 == 1 };
         let entries: Vec<LexiconEntry> = labels.into_iter().zip(fame).map(entry).collect();
         let are_names = |names: &[u32]| names.iter().all(|&name| (name as usize) < entries.len());
 
-        let (aliases, aliased) = (read_texts(file, "aliases")?, read_numbers(file, "aliased")?);
+        let aliases = read_texts(file, "aliases")?;
+        let aliased = read_numbers(file, "aliased", aliases.len())?;
         ensure(aliases.len() == aliased.len() && are_names(&aliased), "aliases")?;
-        let (sizes, members) = (read_numbers(file, "sizes")?, read_numbers(file, "members")?);
-        ensure(
-            !sizes.contains(&0) && sizes.iter().map(|&size| u64::from(size)).sum::<u64>() == members.len() as u64,
-            "sizes",
-        )?;
+        let sizes = read_numbers(file, "sizes", limits::ROWS.most)?;
+        let total = sizes.iter().fold(0, |total: usize, &size| total.saturating_add(size as usize));
+        let members = read_numbers(file, "members", total.min(limits::CELLS.most))?;
+        ensure(!sizes.contains(&0) && total == members.len(), "sizes")?;
         let mut members = members.into_iter();
         let mut groups: Vec<Vec<u32>> =
             sizes.iter().map(|&size| members.by_ref().take(size as usize).collect()).collect();
         groups.iter_mut().for_each(|group| add_up(group));
         let classes: Vec<String> = file.json("lexicon")?;
         ensure(classes.len() <= groups.len() && groups.iter().all(|group| are_names(group)), "members")?;
-        let (mut embedded, vectors) = (read_numbers(file, "embedded")?, read_coarse(file, "vectors", VECTOR_WIDTH)?);
+        let mut embedded = read_numbers(file, "embedded", entries.len())?;
+        let vectors = read_coarse(file, "vectors", (embedded.len(), VECTOR_WIDTH))?;
         add_up(&mut embedded);
-        ensure(embedded.len() == vectors.nrows() && are_names(&embedded), "vectors")?;
+        ensure(are_names(&embedded), "vectors")?;
         let aliases = aliases.into_iter().zip(aliased).collect();
         Ok(Self::new(LexiconParts { entries, aliases, classes, groups, embedded, vectors }))
     }

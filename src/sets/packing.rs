@@ -5,7 +5,7 @@ use std::io::{Read, Write};
 use ndarray::Array2;
 
 use crate::Result;
-use crate::model_file::{ModelReader, ModelWriter, damaged};
+use crate::model_file::{ModelReader, ModelWriter, damaged, ensure};
 use crate::table::limits;
 
 pub(super) fn write_bytes(file: &mut ModelWriter, name: &str, bytes: &[u8]) {
@@ -13,12 +13,12 @@ pub(super) fn write_bytes(file: &mut ModelWriter, name: &str, bytes: &[u8]) {
     file.vector(name, &encoder.write_all(bytes).and_then(|()| encoder.finish()).expect("memory takes every write"));
 }
 
-pub(super) fn read_bytes(file: &ModelReader, name: &str) -> Result<Vec<u8>> {
+/// Fails on more than `most` bytes, so that a part cannot unpack to more than the others leave room for.
+pub(super) fn read_bytes(file: &ModelReader, name: &str, most: usize) -> Result<Vec<u8>> {
     let (packed, mut bytes) = (file.vector::<u8>(name)?, Vec::new());
-    let mut decoder = flate2::read::ZlibDecoder::new(&packed[..]).take(limits::BYTES.most as u64 + 1);
+    let mut decoder = flate2::read::ZlibDecoder::new(&packed[..]).take(most as u64 + 1);
     decoder.read_to_end(&mut bytes).map_err(|_| damaged(name))?;
-    limits::BYTES.check(bytes.len())?;
-    Ok(bytes)
+    ensure(bytes.len() <= most, name).map(|()| bytes)
 }
 
 /// Small numbers. Each of their four bytes goes to a stream of its own, where the nearly constant ones cost nothing.
@@ -31,18 +31,14 @@ pub(super) fn write_numbers(file: &mut ModelWriter, name: &str, numbers: impl It
     }
 }
 
-pub(super) fn read_numbers(file: &ModelReader, name: &str) -> Result<Vec<u32>> {
-    let mut numbers: Vec<u32> = read_bytes(file, &format!("{name}.0"))?.into_iter().map(u32::from).collect();
+pub(super) fn read_numbers(file: &ModelReader, name: &str, most: usize) -> Result<Vec<u32>> {
+    let mut numbers: Vec<u32> = read_bytes(file, &format!("{name}.0"), most)?.into_iter().map(u32::from).collect();
     for place in (1..4).take_while(|place| file.has(&format!("{name}.{place}"))) {
-        let bytes = read_bytes(file, &format!("{name}.{place}"))?;
+        let bytes = read_bytes(file, &format!("{name}.{place}"), numbers.len())?;
         ensure(bytes.len() == numbers.len(), name)?;
         numbers.iter_mut().zip(bytes).for_each(|(number, byte)| *number |= u32::from(byte) << (8 * place));
     }
     Ok(numbers)
-}
-
-pub(super) fn ensure(is_consistent: bool, part: &str) -> Result<()> {
-    if is_consistent { Ok(()) } else { Err(damaged(part)) }
 }
 
 /// The steps between ascending numbers.
@@ -74,9 +70,11 @@ pub(super) fn write_texts<'a>(file: &mut ModelWriter, name: &str, texts: impl It
 }
 
 pub(super) fn read_texts(file: &ModelReader, name: &str) -> Result<Vec<String>> {
-    let shared = read_bytes(file, &format!("{name}.shared"))?;
-    let rests = String::from_utf8(read_bytes(file, &format!("{name}.rests"))?).map_err(|_| damaged(name))?;
-    limits::ROWS.check(shared.len())?;
+    let shared = read_bytes(file, &format!("{name}.shared"), limits::ROWS.most)?;
+    let rests = read_bytes(file, &format!("{name}.rests"), limits::BYTES.most)?;
+    let rests = String::from_utf8(rests).map_err(|_| damaged(name))?;
+    let repeated: u64 = shared.iter().copied().map(u64::from).sum();
+    ensure(repeated + rests.len() as u64 <= limits::BYTES.most as u64, name)?;
     let mut texts: Vec<String> = Vec::new();
     for (&length, rest) in shared.iter().zip(rests.split_terminator('\n')) {
         let start = texts.last().map_or("", String::as_str).get(..length.into()).ok_or_else(|| damaged(name))?;
@@ -103,17 +101,16 @@ fn step(exponent: u8) -> f32 {
     libm::exp2f((f32::from(exponent) - 128.0) / 4.0)
 }
 
-pub(super) fn read_coarse(file: &ModelReader, name: &str, width: usize) -> Result<Array2<f32>> {
-    let (exponents, bytes) = (read_bytes(file, &format!("{name}.scales"))?, read_bytes(file, name)?);
-    limits::CELLS.check(bytes.len())?;
-    ensure(bytes.len() as u64 * 2 == exponents.len() as u64 * width as u64, name)?;
-    let mut values = Vec::with_capacity(bytes.len() * 2);
+pub(super) fn read_coarse(file: &ModelReader, name: &str, (rows, width): (usize, usize)) -> Result<Array2<f32>> {
+    let exponents = read_bytes(file, &format!("{name}.scales"), rows)?;
+    let bytes = read_bytes(file, name, (rows * width / 2).min(limits::CELLS.most))?;
+    ensure(exponents.len() == rows && bytes.len() * 2 == rows * width, name)?;
+    let mut pairs = Vec::with_capacity(bytes.len());
     for (row, &exponent) in bytes.chunks(width / 2).zip(&exponents) {
         let step = step(exponent);
-        values
-            .extend(row.iter().flat_map(|byte| [byte & 15, byte >> 4]).map(|nibble| (f32::from(nibble) - 7.5) * step));
+        pairs.extend(row.iter().map(|byte| [byte & 15, byte >> 4].map(|nibble| (f32::from(nibble) - 7.5) * step)));
     }
-    Array2::from_shape_vec((exponents.len(), width), values).map_err(|_| damaged(name))
+    Array2::from_shape_vec((rows, width), pairs.into_flattened()).map_err(|_| damaged(name))
 }
 
 #[cfg(test)]
@@ -132,11 +129,12 @@ mod tests {
         write_coarse(&mut file, "matrix", &matrix);
         let bytes = file.finish(format);
         let file = ModelReader::open(&bytes, format).unwrap();
-        let mut read = read_numbers(&file, "numbers").unwrap();
+        let mut read = read_numbers(&file, "numbers", 5).unwrap();
+        assert_eq!(read_numbers(&file, "numbers", 4), Err(damaged("numbers.0")));
         add_up(&mut read);
         assert_eq!(read, numbers);
         assert_eq!(read_texts(&file, "texts").unwrap(), texts);
-        let error = (read_coarse(&file, "matrix", 4).unwrap() - matrix).mapv(f32::abs);
+        let error = (read_coarse(&file, "matrix", (2, 4)).unwrap() - matrix).mapv(f32::abs);
         assert!(error.row(0).iter().all(|&error| error < 0.3) && error.row(1).iter().all(|&error| error < 0.002));
     }
 }

@@ -6,12 +6,12 @@ use ndarray::{Array2, Axis};
 use super::fingerprints::Fingerprints;
 use super::hierarchy::Hierarchy;
 use super::names::{Name, other_keys};
-use super::packing::{ensure, read_coarse, write_coarse};
+use super::packing::{read_coarse, write_coarse};
 use super::spelling::{self, spelling_features, spelling_network, spelling_vectors};
 use super::values::header_words;
 use crate::Result;
 use crate::math::{add_scaled, normalise, softmax};
-use crate::model_file::{ModelReader, ModelWriter, damaged};
+use crate::model_file::{ModelReader, ModelWriter, damaged, ensure};
 use crate::nn::Weights;
 
 /// The columns of [`Evidence::features`].
@@ -224,7 +224,7 @@ impl Recogniser {
         let classes = Hierarchy::new(file.json("classes")?).ok_or_else(|| damaged("classes"))?;
         let count = classes.count();
         let mut network = Weights::default();
-        network.insert(spelling::TABLE, read_coarse(file, spelling::TABLE, spelling::WIDTH)?);
+        network.insert(spelling::TABLE, read_coarse(file, spelling::TABLE, (spelling::BUCKETS, spelling::WIDTH))?);
         for name in LAYER {
             let layer = file.matrix::<f32>(name)?;
             ensure(layer.iter().all(|value| value.abs() < 1e4), name)?;

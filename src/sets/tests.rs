@@ -197,12 +197,14 @@ fn own_classes_work_alone_beside_the_built_in_ones_and_after_saving() {
 fn a_pack_of_the_first_format_still_opens() {
     let pack = Pack::load("", include_bytes!("../../tests/files/pack-1.xmatch")).unwrap();
     assert_eq!(pack.own_class_summaries()[0].examples, ["Fenwick", "Sedge End"]);
+    let column = classify_with(&table(&[("a", "Sedge End, Fenwick")]), std::slice::from_ref(&pack)).columns.remove(0);
+    assert_eq!(column.class, Some(pack.own_class_summaries().remove(0).name));
 }
 
 #[test]
 fn scrambled_packs_are_refused_by_name_or_still_work() {
-    let (bytes, mut rng) = (own_pack().save(), seeded(3));
-    for _ in 0..std::env::var("FUZZ_ROUNDS").map_or(300, |rounds| rounds.parse().unwrap()) {
+    let (bytes, mut rng) = (include_bytes!("../../tests/files/pack-1.xmatch").to_vec(), seeded(3));
+    for _ in 0..300 {
         let mut scrambled = bytes.clone();
         scrambled[rng.random_range(0..bytes.len())] = rng.random();
         match Pack::load("mine.xmatch", &scrambled) {

@@ -5,6 +5,7 @@ use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 use super::{numbered, some_of};
 
+/// Rows of text under named columns.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Table {
     /// The file that it came from, for messages. May be empty.
@@ -18,10 +19,16 @@ pub struct Table {
 }
 
 impl Table {
+    /// A table with these columns and no rows.
     pub fn new(columns: impl IntoIterator<Item: Into<String>>) -> Self {
         Self { columns: columns.into_iter().map(Into::into).collect(), ..Self::default() }
     }
 
+    pub(super) fn from_buffers(columns: Vec<String>, text: String, ends: Vec<usize>) -> Self {
+        Self { columns, text, ends, ..Self::default() }
+    }
+
+    /// A table of these rows, each added as by [`Self::push_row`].
     pub fn from_rows(
         columns: impl IntoIterator<Item: Into<String>>,
         rows: impl IntoIterator<Item: IntoIterator<Item: AsRef<str>>>,
@@ -42,27 +49,37 @@ impl Table {
         }
     }
 
+    /// The names of the columns.
     pub fn columns(&self) -> &[String] {
         &self.columns
     }
 
+    /// How many rows there are below the header.
     pub fn row_count(&self) -> usize {
         self.ends.len().checked_div(self.columns.len()).unwrap_or(0)
     }
 
     /// Both indices count from 0.
+    #[inline]
     pub fn cell(&self, row: usize, column: usize) -> &str {
         let index = row * self.columns.len() + column;
         let start = index.checked_sub(1).map_or(0, |previous| self.ends[previous]);
         &self.text[start..self.ends[index]]
     }
 
+    /// The cells of a row, counted from 0.
     pub fn row(&self, row: usize) -> impl ExactSizeIterator<Item = &str> + Clone {
         (0..self.columns.len()).map(move |column| self.cell(row, column))
     }
 
+    /// The cells of a column, counted from 0.
     pub fn column(&self, column: usize) -> impl ExactSizeIterator<Item = &str> + Clone {
         (0..self.row_count()).map(move |row| self.cell(row, column))
+    }
+
+    /// The rows, to be serialised as a list of lists.
+    pub fn rows(&self) -> impl Serialize {
+        Sequence((0..self.row_count()).map(|row| Sequence(self.row(row))))
     }
 
     /// The first column with this name, whatever its case and padding.
@@ -108,16 +125,16 @@ impl Serialize for Table {
         let mut table = serializer.serialize_struct("Table", 4)?;
         table.serialize_field("name", &self.name)?;
         table.serialize_field("columns", &self.columns)?;
-        table.serialize_field("rows", &Rows(self))?;
+        table.serialize_field("rows", &self.rows())?;
         table.serialize_field("notes", &self.notes)?;
         table.end()
     }
 }
 
-struct Rows<'a>(&'a Table);
+struct Sequence<I>(I);
 
-impl Serialize for Rows<'_> {
+impl<I: Iterator<Item: Serialize> + Clone> Serialize for Sequence<I> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq((0..self.0.row_count()).map(|row| self.0.row(row).collect::<Vec<_>>()))
+        serializer.collect_seq(self.0.clone())
     }
 }

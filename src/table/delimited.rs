@@ -66,8 +66,7 @@ fn is_padded(text: &str, separator: u8) -> bool {
 }
 
 fn line_breaks(bytes: &[u8]) -> usize {
-    let is_break = |at: usize| bytes[at] == b'\n' || (bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n'));
-    (0..bytes.len()).filter(|&at| is_break(at)).count()
+    memchr::memchr2_iter(b'\n', b'\r', bytes).filter(|&at| !bytes[at..].starts_with(b"\r\n")).count()
 }
 
 /// Whether the cell's line breaks come exactly a row apart, as when two stray quotes enclose the rows between them.

@@ -1,6 +1,6 @@
 //! Rows of text as a file holds them: of any length, and with no header yet.
 
-use super::limits;
+use super::{Table, limits};
 use crate::Result;
 
 #[derive(Default)]
@@ -44,6 +44,14 @@ impl Grid {
         self.rows.len()
     }
 
+    pub fn cell_count(&self) -> usize {
+        self.cell_ends.len()
+    }
+
+    pub fn byte_count(&self) -> usize {
+        self.text.len()
+    }
+
     /// The length of the longest row.
     pub fn width(&self) -> usize {
         self.width
@@ -75,6 +83,21 @@ impl Grid {
     /// The length of the row without its trailing blanks.
     pub fn extent(&self, row: usize) -> usize {
         self.row(row).rposition(|cell| !is_blank(cell)).map_or(0, |last| last + 1)
+    }
+
+    /// A table of these rows, which are ascending. An unbroken run of full rows keeps its buffers.
+    pub fn into_table(self, columns: Vec<String>, rows: &[usize]) -> Table {
+        let is_run = rows.first().zip(rows.last()).is_some_and(|(first, last)| last - first + 1 == rows.len());
+        if !is_run || columns.is_empty() || rows.iter().any(|&row| self.rows[row].length != columns.len()) {
+            return Table::from_rows(columns, rows.iter().map(|&row| self.row(row)));
+        }
+        let (first_cell, Self { mut text, mut cell_ends, .. }) = (self.rows[rows[0]].first_cell, self);
+        cell_ends.truncate(first_cell + rows.len() * columns.len());
+        text.truncate(cell_ends[cell_ends.len() - 1]);
+        let skipped = cell_ends.drain(..first_cell).next_back().unwrap_or(0);
+        text.drain(..skipped);
+        cell_ends.iter_mut().for_each(|end| *end -= skipped);
+        Table::from_buffers(columns, text, cell_ends)
     }
 
     /// Whether an empty line or row comes just before this one.

@@ -9,7 +9,10 @@ use scraper::{ElementRef, Html, HtmlTreeSink};
 use super::grid::Grid;
 use super::read::{Layout, pick};
 use super::{limits, unreadable};
-use crate::Result;
+use crate::{Result, memory};
+
+/// A page may have this many elements and texts, and then one more for each of its bytes.
+const FREE_NODES: usize = 100_000;
 
 /// The rows, and those of them that the markup makes the header.
 pub(super) fn read(text: &str, sheet: Option<&str>, layout: &mut Layout) -> Result<(Grid, Option<Range<usize>>)> {
@@ -32,7 +35,8 @@ pub(super) fn read(text: &str, sheet: Option<&str>, layout: &mut Layout) -> Resu
     Ok((grid, header))
 }
 
-/// Parsing time grows with the square of the depth, so depth is checked as the text goes in.
+/// Parsing time grows with the square of the depth, and every unclosed `<b>` is opened again in each paragraph, so the
+/// page is checked as the text goes in.
 fn parse(text: &str) -> Result<Html> {
     limits::HTML_BYTES.check(text.len())?;
     let mut parser = html5ever::parse_document(HtmlTreeSink::new(Html::new_document()), Default::default());
@@ -43,6 +47,12 @@ fn parse(text: &str) -> Result<Html> {
         parser.process(piece.into());
         let page = parser.tokenizer.sink.sink.0.borrow();
         limits::NESTING.check(page.tree.nodes().next_back().map_or(0, |newest| newest.ancestors().count()))?;
+        let nodes = page.tree.values().len();
+        if nodes > FREE_NODES + (text.len() - rest.len()) {
+            return Err(unreadable("this page leaves too many elements unclosed; save it again from a browser"));
+        }
+        // The tree doubles as it grows, and is copied each time.
+        memory::check(3 * nodes as u64 * size_of::<scraper::Node>() as u64, "save the table as CSV")?;
     }
     Ok(parser.finish())
 }

@@ -33,7 +33,7 @@ fn unreadable(message: impl Into<String>) -> Error {
 
 /// The first few items, for a note: "2, 5, 9 and 14 more".
 pub(crate) fn some_of(items: &[impl ToString]) -> String {
-    const SHOWN: usize = 5;
+    const SHOWN: usize = 12;
     let shown = items.iter().take(SHOWN).map(ToString::to_string).collect::<Vec<_>>().join(", ");
     if items.len() > SHOWN { format!("{shown} and {} more", items.len() - SHOWN) } else { shown }
 }

@@ -28,15 +28,21 @@ pub struct ReadOptions {
     pub sheet: Option<String>,
 }
 
+/// The kind of file that a table was read from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "kebab-case")]
 pub enum FileFormat {
+    /// CSV, TSV or pasted text.
     #[default]
     Delimited,
+    /// One JSON value.
     Json,
+    /// A JSON value on each line.
     JsonLines,
+    /// A web page, or part of one.
     Html,
+    /// An xlsx, xlsb, xls or ods workbook.
     Spreadsheet,
 }
 
@@ -45,18 +51,26 @@ pub enum FileFormat {
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct Layout {
+    /// Told from the content.
     pub format: FileFormat,
+    /// The WHATWG name of the text's encoding.
     pub encoding: Option<String>,
+    /// One character, or `none` for a single column.
     pub separator: Option<String>,
+    /// The header's line, counted from 1, or 0 for no header.
     pub header_row: Option<usize>,
     /// The names of all the file's sheets or tables.
     pub sheets: Vec<String>,
+    /// The one that was read.
     pub sheet: Option<String>,
 }
 
+/// What [`read`] gives.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Reading {
+    /// The table, with its notes.
     pub table: Table,
+    /// What was guessed.
     pub layout: Layout,
 }
 
@@ -68,6 +82,7 @@ pub fn read(name: &str, bytes: &[u8], options: &ReadOptions) -> Result<Reading> 
 }
 
 /// As [`read`], but gives `None` for HTML and workbooks, so that a program that calls only this links neither parser.
+#[doc(hidden)]
 pub fn read_light(name: &str, bytes: &[u8], options: &ReadOptions) -> Result<Option<Reading>> {
     let mut reader = Reader::new(name, options);
     unpack(bytes).and_then(|bytes| reader.light(&bytes)).transpose().map(|table| reader.finish(table)).transpose()
@@ -96,11 +111,6 @@ fn unpack(bytes: &[u8]) -> Result<Cow<'_, [u8]>> {
     decoder.read_to_end(&mut unpacked).map_err(|cause| unreadable(format!("the gzip data is damaged ({cause})")))?;
     limits::BYTES.check(unpacked.len())?;
     Ok(unpacked.into())
-}
-
-/// Zip archives hold xlsx, xlsb and ods; compound files hold xls.
-fn is_workbook(bytes: &[u8]) -> bool {
-    bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(&[0xd0, 0xcf, 0x11, 0xe0])
 }
 
 /// Text copied from a chat or a README. The first line break stays, so that lines keep their numbers.
@@ -145,10 +155,10 @@ impl<'a> Reader<'a> {
 
     fn any(&mut self, bytes: &[u8]) -> Result<Table> {
         let sheet = self.options.sheet.as_deref();
-        if is_workbook(bytes) {
+        if spreadsheet::is_workbook(bytes) {
             self.layout.format = FileFormat::Spreadsheet;
             let grid = spreadsheet::read(bytes, sheet, &mut self.layout)?;
-            return self.shape(&grid, None);
+            return self.shape(grid, None);
         }
         let text = self.decode(bytes)?;
         if !self.is_html(&text) {
@@ -156,11 +166,11 @@ impl<'a> Reader<'a> {
         }
         self.layout.format = FileFormat::Html;
         let (grid, header) = html::read(&text, sheet, &mut self.layout)?;
-        self.shape(&grid, header)
+        self.shape(grid, header)
     }
 
     fn light(&mut self, bytes: &[u8]) -> Result<Option<Table>> {
-        if is_workbook(bytes) {
+        if spreadsheet::is_workbook(bytes) {
             return Ok(None);
         }
         let text = self.decode(bytes)?;
@@ -175,8 +185,10 @@ impl<'a> Reader<'a> {
                     format!("\"{label}\" is not an encoding; try utf-8 or windows-1252"),
                 )
             })?,
+            // The detector would say the same, a hundred times more slowly.
+            None if Encoding::utf8_valid_up_to(bytes) == bytes.len() => UTF_8,
             None => {
-                // The detector is slow, and learns nothing from ASCII or from more than a megabyte.
+                // The detector learns nothing from ASCII or from more than a megabyte.
                 let rest = &bytes[Encoding::ascii_valid_up_to(bytes).saturating_sub(16)..];
                 let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
                 detector.feed(&rest[..rest.len().min(1 << 20)], rest.len() <= 1 << 20);
@@ -216,31 +228,31 @@ impl<'a> Reader<'a> {
         if must_be_json || (start.starts_with('[') && !self.has_extension(&["csv", "tsv"])) {
             match json::read(text, self.options.sheet.as_deref(), &mut self.layout) {
                 Ok(Content::Named(table)) => return Ok(table),
-                Ok(Content::Rows(grid)) => return self.shape(&grid, None),
+                Ok(Content::Rows(grid)) => return self.shape(grid, None),
                 Err(error) if must_be_json || error.code != ErrorCode::UnreadableFile => return Err(error),
                 Err(_) => self.layout.format = FileFormat::Delimited,
             }
         }
         let (grid, used) = delimited::read(text, self.options.separator.as_deref(), &mut self.notes)?;
         self.layout.separator = Some(separator::name(used));
-        self.shape(&grid, None)
+        self.shape(grid, None)
     }
 
-    fn shape(&mut self, grid: &Grid, marked_header: Option<Range<usize>>) -> Result<Table> {
+    fn shape(&mut self, grid: Grid, marked_header: Option<Range<usize>>) -> Result<Table> {
         let is_delimited = self.layout.format == FileFormat::Delimited;
         let header = match (self.options.header_row, marked_header) {
             (Some(0), _) => 0..0,
             // Asking for the row that was found anyway keeps the tiers below it.
             (Some(line), Some(marked)) if grid.line(marked.start) == line => marked,
-            (Some(line), _) => shape::header_at(grid, line)?,
+            (Some(line), _) => shape::header_at(&grid, line)?,
             (None, Some(marked)) => marked,
-            (None, None) => header::guess(grid, is_delimited && !self.has_extension(&["csv", "tsv"])),
+            (None, None) => header::guess(&grid, is_delimited && !self.has_extension(&["csv", "tsv"])),
         };
         if header.is_empty() && self.options.header_row.is_none() {
             self.notes.push("No header was found, so the first row is data and the columns are numbered.".into());
         }
         self.layout.header_row = Some(if header.is_empty() { 0 } else { grid.line(header.start) });
-        Ok(shape::build(grid, header, is_delimited, &mut self.notes))
+        shape::build(grid, header, is_delimited, &mut self.notes)
     }
 
     fn finish(mut self, table: Result<Table>) -> Result<Reading> {

@@ -10,7 +10,7 @@ pub(super) const NONE: u8 = 0xff;
 
 /// In rising order of preference. Commas come last in a tie, because prose and numbers hold them too.
 const CANDIDATES: [u8; 4] = *b",|;\t";
-const SAMPLE_BYTES: usize = 1 << 18;
+pub(super) const SAMPLE_BYTES: usize = 1 << 18;
 const SAMPLE_ROWS: usize = 500;
 
 pub(super) fn parse(name: &str) -> Result<u8> {
@@ -36,6 +36,7 @@ pub(super) fn guess(text: &str) -> u8 {
 }
 
 fn score(sample: &str, separator: u8) -> Option<f32> {
+    memchr::memchr(separator, sample.as_bytes())?;
     let mended = mend(sample, separator);
     let rows: Vec<_> = records(&mended.text, separator).into_records().flatten().take(SAMPLE_ROWS).collect();
     let first = rows.iter().position(|row| row.len() > 1)?;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::grid::{Grid, is_blank};
-use super::{Table, header, numbered, some_of};
+use super::{Table, header, limits, numbered, some_of};
 use crate::{Error, ErrorCode, Result};
 
 const MOST_FOOTNOTES: usize = 10;
@@ -18,7 +18,8 @@ pub(super) fn header_at(grid: &Grid, line: usize) -> Result<Range<usize>> {
 }
 
 /// `is_delimited` says that rows ought to be of one length, so that others are worth a note.
-pub(super) fn build(grid: &Grid, header: Range<usize>, is_delimited: bool, notes: &mut Vec<String>) -> Table {
+pub(super) fn build(whole: Grid, header: Range<usize>, is_delimited: bool, notes: &mut Vec<String>) -> Result<Table> {
+    let grid = &whole;
     let lines = |rows: &[usize]| numbered("line", &rows.iter().map(|&row| grid.line(row)).collect::<Vec<_>>());
     let mut set_aside = |place: &str, rows: &[usize]| {
         if let Some(&first) = rows.first() {
@@ -61,8 +62,8 @@ pub(super) fn build(grid: &Grid, header: Range<usize>, is_delimited: bool, notes
     if is_delimited && header.len() > 1 {
         notes.push(format!("The header's rows were joined: {}.", lines(&header.clone().collect::<Vec<_>>())));
     }
-    let names = if header.is_empty() { (0..width).map(default_name).collect() } else { names(grid, header, width) };
-    Table::from_rows(distinct_names(names, notes), rows.iter().map(|&row| grid.row(row)))
+    let names = if header.is_empty() { (0..width).map(default_name).collect() } else { names(grid, header, width)? };
+    Ok(whole.into_table(distinct_names(names, notes), &rows))
 }
 
 fn is_total(cell: &str) -> bool {
@@ -89,7 +90,7 @@ fn default_name(column: usize) -> String {
 }
 
 /// Joins the tiers of a header. A blank in an upper tier continues the group on its left, as under a merged cell.
-fn names(grid: &Grid, header: Range<usize>, width: usize) -> Vec<String> {
+fn names(grid: &Grid, header: Range<usize>, width: usize) -> Result<Vec<String>> {
     let mut parts = vec![Vec::new(); width];
     for row in header.clone() {
         let mut group = "";
@@ -103,7 +104,9 @@ fn names(grid: &Grid, header: Range<usize>, width: usize) -> Vec<String> {
             }
         }
     }
-    parts.iter().map(|parts| parts.join(" ")).collect()
+    // One long group name is copied into every name below it.
+    limits::BYTES.check(parts.iter().flatten().fold(0, |sum: usize, part| sum.saturating_add(part.len())))?;
+    Ok(parts.iter().map(|parts| parts.join(" ")).collect())
 }
 
 /// Gives empty and repeated names new ones, which no other column has.

@@ -8,12 +8,12 @@ use rand::seq::IndexedRandom;
 use super::*;
 use crate::math::seeded;
 
-fn open(name: &str, bytes: impl AsRef<[u8]>) -> Reading {
+pub(super) fn open(name: &str, bytes: impl AsRef<[u8]>) -> Reading {
     read(name, bytes.as_ref(), &ReadOptions::default()).unwrap_or_else(|error| panic!("{error}"))
 }
 
 /// The header and the rows, with `|` between cells and ` / ` between rows.
-fn shown(table: &Table) -> String {
+pub(super) fn shown(table: &Table) -> String {
     let rows = (0..table.row_count()).map(|row| table.row(row).collect::<Vec<_>>().join("|"));
     std::iter::once(table.columns().join("|")).chain(rows).collect::<Vec<_>>().join(" / ")
 }
@@ -132,7 +132,9 @@ fn json_keeps_spelling_and_nested_values() {
             (r#"{"a":[1,2],"b":[3,4]}"#, "a|b / 1|3 / 2|4", ""),
             (r#"[["name","n"],["Ash",1]]"#, "name|n / Ash|1", ""),
             (r#"["Ash","Elm"]"#, "value / Ash / Elm", ""),
-            (r#"[{"a":1,"a":2}]"#, "a|a_2 / 1|2", "renamed"),
+            (r#"[{"a":1,"a":2},{"b":3,"a":4}]"#, "a|a_2|b / 1|2| / 4||3", "renamed"),
+            (r#"[{"a":"cut \ud83d"}]"#, "a / cut \u{fffd}\u{fffd}\u{fffd}", ""),
+            ("[\"a\",\"n\"]\n[\"x\",1]\n", "a|n / x|1", ""),
         ],
     );
     let table = open("a.csv", "id,name\n,Ash\n").table;
@@ -170,28 +172,13 @@ fn html_is_read_as_it_is_seen() {
 }
 
 #[test]
-fn workbooks_give_a_choice_of_sheet_and_readable_values() {
-    use rust_xlsxwriter::{Format, Workbook};
-    let mut workbook = Workbook::new();
-    workbook.add_worksheet().set_name("Cover").unwrap().write_column(0, 0, ["Report", "Draft"]).unwrap();
-    let sheet =
-        workbook.add_worksheet().set_name("Data").unwrap().write_row(2, 0, ["zip", "day", "share", "sum"]).unwrap();
-    for (column, (number, format)) in (0..).zip([(420.0, "00000"), (45352.0, "d/m/yy"), (0.07, "0%"), (0.1 + 0.2, "")])
-    {
-        sheet.write_number_with_format(3, column, number, &Format::new().set_num_format(format)).unwrap();
-    }
-    let bytes = workbook.save_to_buffer().unwrap();
-    let Reading { table, layout } = open("a.xlsx", &bytes);
-    assert_eq!(shown(&table), "zip|day|share|sum / 00420|2024-03-01|7%|0.3");
-    assert_eq!((layout.sheets, layout.header_row), (vec!["Cover".into(), "Data".into()], Some(3)));
-    let options = ReadOptions { sheet: Some("Cover".into()), ..ReadOptions::default() };
-    assert_eq!(shown(&read("a.xlsx", &bytes, &options).unwrap().table), "Report / Draft");
-}
-
-#[test]
 fn bad_files_are_refused_by_name_and_cause() {
     let spans = format!("<table><tr><td>a<td rowspan=0 colspan=1000>b{}", "<tr>".repeat(11_000));
-    let cases: [(&[u8], ErrorCode, &str); 11] = [
+    let bold: String = (0..400).map(|id| format!("<b id={id}>")).collect();
+    let unclosed = format!("<html><p>{bold}{}", "<p>x".repeat(100_000));
+    let wide = format!("[[{}0]]", "0,".repeat(20_000));
+    let tiers = format!(",{}\n{}\n{}", "g".repeat(100_000), "low,".repeat(6000), "1,".repeat(6000));
+    let cases: [(&[u8], ErrorCode, &str); 14] = [
         (b" \n", ErrorCode::EmptyInput, "empty"),
         (b"id,name\n", ErrorCode::EmptyInput, "no rows"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0", ErrorCode::UnreadableFile, "not text"),
@@ -202,6 +189,9 @@ fn bad_files_are_refused_by_name_and_cause() {
         (&b"a,".repeat(20_000), ErrorCode::TooLarge, "16,384 columns"),
         (&b"a".repeat(10_000_001), ErrorCode::TooLarge, "one cell"),
         (&b"<html><div>".repeat(100_000), ErrorCode::TooLarge, "nested"),
+        (unclosed.as_bytes(), ErrorCode::UnreadableFile, "unclosed"),
+        (wide.as_bytes(), ErrorCode::TooLarge, "16,384 columns"),
+        (tiers.as_bytes(), ErrorCode::TooLarge, "500,000,000 bytes"),
         (spans.as_bytes(), ErrorCode::TooLarge, "rowspan"),
     ];
     for (bytes, code, cause) in cases {
@@ -225,58 +215,24 @@ fn exports_guard_formulas_and_leave_numbers() {
 
 #[test]
 fn export_then_import_is_the_identity() {
-    let pieces = ["a", "é", "語", ",", ";", "\t", "\"", "'", "\n", " ", "=", "-", "0", "7", ".50", "E2", "<b>", "NA"];
+    let pieces = "a|é|語|😀|,|;|\t|\"|'|\n|\r|\r\n| |=|-|+|@|0|7|.50|E2|<b>|&amp;|_x0041_|\\|NA|# ";
+    let pieces: Vec<&str> = pieces.split('|').chain(["|"]).collect();
+    let headers: [&[&str]; 4] = [&["id", "name", "remark"], &["name"], &["id", "name;kind"], &["id", "=name", "a|b|c"]];
     let mut rng = seeded(8);
-    for _ in 0..60 {
-        let mut table = Table::new(["id", "name", "remark"]);
+    for round in 0..600 {
+        let mut table = Table::new(headers[round % headers.len()].iter().copied());
+        // A few pieces at a time, so that the same one often stands in every row.
+        let pieces: Vec<&str> = pieces.sample(&mut rng, 1 + round % 7).copied().collect();
         for row in 0..rng.random_range(1..6) {
             let mut cell = || (0..rng.random_range(0..4)).map(|_| *pieces.choose(&mut rng).unwrap()).collect();
-            table.push_row([row.to_string(), cell(), cell()]);
+            let (a, b, c): (String, String, String) = (cell(), cell(), cell());
+            table.push_row([if table.columns()[0] == "id" { row.to_string() } else { format!("n{row}{a}") }, b, c]);
         }
-        for (name, bytes) in
-            [("a.csv", write_csv(&table)), ("a.json", write_json(&table)), ("a.xlsx", write_xlsx(&table).unwrap())]
-        {
-            assert_eq!(shown(&open(name, bytes).table), shown(&table), "{name}");
-        }
-    }
-}
-
-#[test]
-fn scrambled_input_gives_a_table_or_an_error() {
-    let pieces = [
-        "<table>",
-        "<tr>",
-        "<td>",
-        "<th colspan=3>",
-        "<td rowspan=0>",
-        "<thead>",
-        "</table>",
-        "<sup>",
-        "\"",
-        ",",
-        ";",
-        "\n",
-        "\r",
-        " ",
-        "é",
-        "1",
-        "name",
-        "[",
-        "]",
-        "{",
-        "}",
-        ":",
-        "sep=",
-        "# ",
-        "'",
-    ];
-    let mut rng = seeded(2);
-    let rounds = std::env::var("FUZZ_ROUNDS").map_or(3000, |rounds| rounds.parse().unwrap());
-    for _ in 0..rounds {
-        let text: String = (0..rng.random_range(0..30)).map(|_| *pieces.choose(&mut rng).unwrap()).collect();
-        match read(["a.html", "a.csv", ""].choose(&mut rng).unwrap(), text.as_bytes(), &ReadOptions::default()) {
-            Ok(reading) => assert!(reading.table.row_count() > 0, "{text:?}"),
-            Err(error) => assert!(!error.message.is_empty()),
+        let mut files = vec![("a.csv", write_csv(&table)), ("a.json", write_json(&table))];
+        files.extend((round < 120).then(|| ("a.xlsx", write_xlsx(&table).unwrap())));
+        for (name, bytes) in files {
+            let read = open(name, bytes).table;
+            assert_eq!((read.columns(), shown(&read)), (table.columns(), shown(&table)), "{name}");
         }
     }
 }

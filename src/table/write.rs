@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 
+use csv::QuoteStyle;
 use rust_xlsxwriter::{Format, Workbook, XlsxError};
 use serde::{Serialize, Serializer};
 
-use super::Table;
+use super::{Table, separator};
 use crate::{Error, ErrorCode, Result};
 
 /// CSV for a file. It starts with a byte-order mark where Excel needs one to read the letters right.
@@ -16,7 +17,15 @@ pub fn write_csv(table: &Table) -> Vec<u8> {
 
 /// CSV for another program to read: never with a byte-order mark.
 pub fn write_piped_csv(table: &Table) -> Vec<u8> {
-    let mut writer = csv::Writer::from_writer(Vec::new());
+    let plain = csv_with(table, QuoteStyle::Necessary);
+    // Bare semicolons, tabs or bars in enough cells would be taken for the separator.
+    let expected = if table.columns().len() > 1 { b',' } else { separator::NONE };
+    let start = String::from_utf8_lossy(&plain[..plain.len().min(separator::SAMPLE_BYTES + 4)]);
+    if separator::guess(&start) == expected { plain } else { csv_with(table, QuoteStyle::Always) }
+}
+
+fn csv_with(table: &Table, quoting: QuoteStyle) -> Vec<u8> {
+    let mut writer = csv::WriterBuilder::new().quote_style(quoting).from_writer(Vec::new());
     let mut write = |cells: &mut dyn Iterator<Item = &str>| {
         writer.write_record(cells.map(guarded)).expect("rows are of one length, and memory takes every write");
     };
@@ -31,6 +40,9 @@ fn guarded(cell: &str) -> Cow<'_, [u8]> {
 
 /// Text that already looks guarded is guarded again, so that reading can undo exactly what writing did.
 fn needs_guard(cell: &str) -> bool {
+    if cell.as_bytes().first().is_none_or(u8::is_ascii_alphanumeric) {
+        return false;
+    }
     let bare = cell.trim_start_matches('\'').trim_start();
     let is_figure = |rest: &str| {
         let rest = rest.trim_start_matches(['$', '€', '£']).trim_end_matches(['%', '€']);
@@ -57,6 +69,7 @@ pub fn write_json(table: &Table) -> Vec<u8> {
     serde_json::to_vec(&records).expect("keys and cells are strings")
 }
 
+/// A workbook of one sheet. A cell becomes a number only where a spreadsheet would show it as the very same text.
 pub fn write_xlsx(table: &Table) -> Result<Vec<u8>> {
     workbook(table).map_err(|cause| {
         Error::new(ErrorCode::TooLarge, format!("this does not fit in a workbook ({cause}); export it as CSV"))
@@ -78,7 +91,7 @@ fn workbook(table: &Table) -> Result<Vec<u8>, XlsxError> {
             };
         }
     }
-    sheet.set_freeze_panes(1, 0)?.set_autofit_max_width(400).autofit();
+    sheet.set_freeze_panes(1, 0)?.set_autofit_max_row(500).set_autofit_max_width(400).autofit();
     workbook.save_to_buffer()
 }
 

@@ -10,12 +10,15 @@ use super::fit::MOST_TOPICS;
 use super::lexicon::Lexicon;
 use super::matching::{Matcher, Ranking};
 use super::model::{Documents, Summary, TopicModel};
+use super::rank::Blend;
 use super::report::GroupTotals;
-use crate::model_file::{Format, ModelReader, ModelWriter, damaged};
+use crate::model_file::{Format, ModelReader, ModelWriter, ensure};
 use crate::text::{SparseRows, Vocabulary};
 use crate::{Error, ErrorCode, Result};
 
 const FORMAT: Format = Format { kind: "topics", version: 1 };
+/// No count or share comes near this, and sums of smaller values stay finite.
+const LARGEST_VALUE: f32 = 1e9;
 
 #[derive(Serialize, Deserialize)]
 struct StoredTerms {
@@ -56,14 +59,14 @@ impl TopicModel {
         }
         let summary: Summary = file.json("summary")?;
         let topics = summary.topics.len();
-        let is_numbered = summary.topics.iter().enumerate().all(|(id, topic)| topic.id == id);
-        require(
-            (1..=MOST_TOPICS).contains(&topics) && is_numbered && (1..=2).contains(&summary.collections.len()),
+        let is_sound = summary.topics.iter().enumerate().all(|(id, topic)| topic.id == id && topic.share.is_finite());
+        ensure(
+            (1..=MOST_TOPICS).contains(&topics) && is_sound && (1..=2).contains(&summary.collections.len()),
             "summary",
         )?;
 
         let periods: Vec<super::report::Period> = file.json("periods")?;
-        require(periods.iter().all(|period| period.group < summary.groups.len()), "periods")?;
+        ensure(periods.iter().all(|period| period.group < summary.groups.len()), "periods")?;
         let totals = GroupTotals {
             shares: read_rows::<f32>(&file, "periods.shares", periods.len(), topics)?,
             counts: read_rows::<f32>(&file, "periods.counts", periods.len(), topics)?,
@@ -73,12 +76,17 @@ impl TopicModel {
         let [left, right] =
             Side::BOTH.map(|side| read_rows::<f16>(&file, &format!("words.{}", side.name()), stems.len(), topics));
         let weights: Vec<f32> = file.vector("words.weights")?;
-        require(weights.len() == stems.len(), "words.weights")?;
+        ensure(
+            weights.len() == stems.len() && weights.iter().all(|weight| (0.0..=1.0).contains(weight)),
+            "words.weights",
+        )?;
+        let ranking: Ranking = file.json("ranking")?;
+        ensure(ranking.blends.iter().all(Blend::is_sound), "ranking")?;
         let mut model = Self {
             summary,
             totals: Arc::new(totals),
             lexicon: Arc::new(Lexicon::new(file.json::<Analyzer>("stop_words")?, stems, weights, [left?, right?])),
-            matcher: Matcher::new(file.json::<Ranking>("ranking")?),
+            matcher: Matcher::new(ranking),
             documents: None,
         };
         if file.has("documents") {
@@ -128,17 +136,17 @@ impl TopicModel {
         let analyzer = self.lexicon.analyzer.clone();
         let terms = Terms { analyzer, stems: distinct(&stems, "terms")?, spellings, idf: file.vector("terms.idf")? };
         let is_sane = |idf: &f32| (1.0..100.0).contains(idf);
-        require(
+        ensure(
             terms.spellings.len() == terms.len() && terms.idf.len() == terms.len() && terms.idf.iter().all(is_sane),
             "terms",
         )?;
 
         let sources: Vec<Source> = file.json("documents")?;
-        require(sources.len() == self.summary.collections.len(), "documents")?;
+        ensure(sources.len() == self.summary.collections.len(), "documents")?;
         let collection = |(source, side): (Source, Side)| {
             let count = source.documents.len();
             distinct(source.documents.iter().map(|document| &document.id), "documents")?;
-            require(count > 0 && source.rows.len() == count, "documents")?;
+            ensure(count > 0 && source.rows.len() == count, "documents")?;
             let read = |part| read_rows::<f16>(file, &format!("{}.{part}", side.name()), count, terms.len());
             Ok(Collection::new(source, read("terms")?, read("title_terms")?, &terms))
         };
@@ -148,7 +156,7 @@ impl TopicModel {
 
         let pairs = &self.matcher.ranking.pairs;
         let [lefts, rights] = Side::BOTH.map(|side| corpus.side(side).len() as u32);
-        require(
+        ensure(
             pairs.known.iter().chain(&pairs.rejected).all(|&(left, right)| left < lefts && right < rights),
             "ranking",
         )?;
@@ -158,10 +166,6 @@ impl TopicModel {
     }
 }
 
-fn require(holds: bool, part: &str) -> Result<()> {
-    if holds { Ok(()) } else { Err(damaged(part)) }
-}
-
 fn distinct<'a>(
     words: impl IntoIterator<Item = &'a String, IntoIter: ExactSizeIterator>,
     part: &str,
@@ -169,7 +173,7 @@ fn distinct<'a>(
     let words = words.into_iter();
     let count = words.len();
     let vocabulary: Vocabulary = words.collect();
-    require(vocabulary.len() == count, part).map(|()| vocabulary)
+    ensure(vocabulary.len() == count, part).map(|()| vocabulary)
 }
 
 /// Columns take two bytes wherever they fit.
@@ -207,14 +211,14 @@ fn read_rows<T: crate::model_file::Element + Into<f32>>(
         false => file.vector(&format!("{name}.columns"))?,
     };
     let total: u64 = lengths.iter().copied().map(u64::from).sum();
-    require(lengths.len() == count && total == values.len() as u64 && columns.len() == values.len(), name)?;
+    ensure(lengths.len() == count && total == values.len() as u64 && columns.len() == values.len(), name)?;
     let mut entries = columns.into_iter().zip(values.into_iter().map(Into::into));
     let mut rows = SparseRows::new(width);
     for (row, length) in lengths.into_iter().enumerate() {
         rows.push(entries.by_ref().take(length as usize));
         let is_ordered = rows.columns(row).is_sorted_by(|a, b| a < b)
             && rows.columns(row).last().is_none_or(|&last| (last as usize) < width);
-        require(is_ordered && rows.values(row).iter().all(|&value| value > 0.0), name)?;
+        ensure(is_ordered && rows.values(row).iter().all(|&value| value > 0.0 && value < LARGEST_VALUE), name)?;
     }
     Ok(rows)
 }

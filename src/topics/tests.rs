@@ -177,10 +177,50 @@ fn a_saved_model_gives_the_same_answers_whole_or_in_two_parts() {
 }
 
 #[test]
-fn a_damaged_model_is_refused_or_works_but_never_panics() {
-    let table =
-        Table::from_rows(["text", "group", "year"], [["red kettle", "A", "2001"], ["red bicycle", "B", "2002"]]);
-    let bytes = fit_unlabelled(&table, None, &TopicOptions::default()).unwrap().to_bytes();
+fn a_model_of_the_first_format_still_gives_its_answers() {
+    let model = TopicModel::from_bytes(include_bytes!("../../tests/files/topics-1.xmatch")).unwrap();
+    let found = model.matches("kettle", &MatchOptions::default()).unwrap();
+    assert_eq!((found.known[0].id.as_str(), found.matches[0].right_id.as_str()), ("P2", "P3"));
+    assert_eq!(found.matches[0].document.text.iter().map(|span| &*span.text).collect::<String>(), "A steam valve");
+    let topic = model.infer("steam sensor", Side::Left).topics[0].id;
+    let options = CompareOptions { topics: Some(vec![topic]), axes: None };
+    let groups = model.compare(&["Quillon", "Tessel"], &options).unwrap().groups;
+    assert_eq!((groups[0].counts[0], groups[1].counts[0], groups[0].group.last_year), (2, 0, Some(2013)));
+}
+
+#[test]
+fn every_score_and_share_is_finite_whatever_the_documents() {
+    let pieces = ["kettle", "kettles", "steam", "the", "7", "车架", "…", "", "valve valve valve", "é"];
+    let mut rng = seeded(12);
+    for round in 0..90 {
+        let mut side = || {
+            let rows = (0..rng.random_range(1..12)).map(|id| {
+                let text: Vec<&str> = (0..rng.random_range(0..5)).map(|_| pieces[rng.random_range(0..10)]).collect();
+                [id.to_string(), text.join(" "), format!("g{}", id % 2), rng.random_range(0..12).to_string()]
+            });
+            Table::from_rows(["id", "text", "group", "links"], rows)
+        };
+        let (left, right) = (side(), side());
+        let pairs = (0..round).map(|_| [&left, &right].map(|side| rng.random_range(0..side.row_count()).to_string()));
+        let known = Table::from_rows(["left_id", "right_id"], pairs);
+        let method = Some([Method::Blend, Method::Cst, Method::CstVem][round % 3]);
+        let options = TopicOptions { method, one_to_one: Some(round % 4 == 0), ..Default::default() };
+        let input = TopicInput { left: &left, right: Some(&right), known: Some(&known), facts: None };
+        let model = match TopicModel::fit(input, &options, Progress::silent()) {
+            Ok(model) => model,
+            Err(error) if error.code == ErrorCode::EmptyInput => continue,
+            Err(error) => panic!("{error}"),
+        };
+        let (matches, topics) = (all_matches(&model, 5), model.infer("steam kettle", Side::Right).topics);
+        let mut figures = matches.iter().map(|found| found.score).chain(topics.iter().map(|topic| topic.share));
+        assert!(figures.all(f32::is_finite), "round {round}");
+        assert_eq!(all_matches(&TopicModel::from_bytes(&model.to_bytes()).unwrap(), 5), matches, "round {round}");
+    }
+}
+
+#[test]
+fn a_damaged_model_without_a_checksum_is_refused_or_works_but_never_panics() {
+    let bytes = include_bytes!("../../tests/files/topics-1.xmatch").to_vec();
     let mut rng = seeded(9);
     let mut refused = 0;
     for _ in 0..3000 {
@@ -190,7 +230,7 @@ fn a_damaged_model_is_refused_or_works_but_never_panics() {
             refused += 1;
             continue;
         };
-        _ = (model.matches("red", &MatchOptions::default()), model.compare(&["A", "B"], &CompareOptions::default()));
+        _ = (model.matches("steam", &MatchOptions::default()), model.compare(&["Tessel"], &CompareOptions::default()));
         _ = (model.list_documents(&DocumentFilter::default()), model.match_all(2, Progress::silent()));
     }
     assert!(refused > 1000);

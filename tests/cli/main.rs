@@ -1,5 +1,6 @@
 //! The command line, run as users run it.
 
+mod hard_files;
 mod link;
 mod link_graphs;
 mod read;

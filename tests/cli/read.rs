@@ -37,3 +37,20 @@ fn failures_name_the_file_and_the_cause_and_leave_earlier_output_alone() {
     }
     assert_eq!(std::fs::read_to_string(folder.path("kept.csv")).unwrap(), "earlier");
 }
+
+#[test]
+fn a_file_past_the_limit_is_refused_unread() {
+    let folder = Folder::with(&[]);
+    std::fs::File::create(folder.path("huge.csv")).unwrap().set_len(1 << 36).unwrap();
+    assert!(folder.run("read huge.csv").stderr.contains("huge.csv: this is over the limit of 500,000,000 bytes"));
+}
+
+#[cfg(unix)]
+#[test]
+fn output_goes_through_a_link_and_leaves_it_there() {
+    let folder = Folder::with(&[STOCK, ("real.csv", "earlier")]);
+    std::os::unix::fs::symlink("real.csv", folder.path("latest.csv")).unwrap();
+    assert_eq!(folder.run("read stock.csv --out latest.csv").code, 0);
+    assert!(folder.path("latest.csv").is_symlink());
+    assert!(std::fs::read_to_string(folder.path("real.csv")).unwrap().starts_with("code,item\n"));
+}

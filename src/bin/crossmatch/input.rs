@@ -1,8 +1,10 @@
 //! Reading the files that a command is given.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
-use crossmatch::table::{self, ReadOptions, Table};
+use crossmatch::table::{self, ReadOptions, Table, limits};
 use crossmatch::{Error, ErrorCode, Result};
 
 use crate::report;
@@ -47,11 +49,23 @@ pub fn side_table(path: &Path) -> Result<Table> {
 }
 
 fn read_table(path: &Path, options: &ReadOptions) -> Result<Table> {
-    let table = table::read(&path.to_string_lossy(), &bytes(path)?, options)?.table;
+    let table = table::read(&path.to_string_lossy(), &table_bytes(path)?, options)?.table;
     report::notes(table.notes.iter().map(|note| format!("{}: {note}", table.name)));
     Ok(table)
 }
 
+/// Reads no further than the limit, so that a huge file or an endless pipe is refused and does not fill the memory.
+pub fn table_bytes(path: &Path) -> Result<Vec<u8>> {
+    let failure = |cause| file_error(path, "read", &cause);
+    let file = File::open(path).map_err(failure)?;
+    let size = usize::try_from(file.metadata().map_err(failure)?.len()).unwrap_or(usize::MAX);
+    limits::BYTES.check(size).map_err(|error| error.in_file(&path.to_string_lossy()))?;
+    let mut bytes = Vec::with_capacity(size);
+    file.take(limits::BYTES.most as u64 + 1).read_to_end(&mut bytes).map_err(failure)?;
+    Ok(bytes)
+}
+
+/// A model file.
 pub fn bytes(path: &Path) -> Result<Vec<u8>> {
     std::fs::read(path).map_err(|cause| file_error(path, "read", &cause))
 }

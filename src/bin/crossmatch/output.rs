@@ -1,6 +1,6 @@
 //! Where a command's result goes, and in which format.
 
-use std::io::{ErrorKind, Write};
+use std::io::{ErrorKind, Write, stdout};
 use std::path::{Path, PathBuf};
 
 use crossmatch::Result;
@@ -70,7 +70,7 @@ impl Output {
         report::clear_progress();
         match &self.out {
             Some(path) => write_file(path, bytes),
-            None => match std::io::stdout().write_all(bytes) {
+            None => match stdout().write_all(bytes).and_then(|()| stdout().flush()) {
                 // A reader such as `head` may stop early.
                 Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
                     Err(file_error("standard output".as_ref(), "write", &cause))
@@ -89,6 +89,11 @@ pub fn figure(value: f32) -> Value {
 /// Writes the whole file or, if anything fails, leaves what was there.
 pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
     let write = || {
+        // Renaming would replace a device, a pipe or a link, where the user means what is behind it.
+        if path.metadata().is_ok_and(|existing| !existing.is_file()) {
+            return std::fs::write(path, bytes);
+        }
+        let path = &path.canonicalize().unwrap_or_else(|_| path.to_owned());
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(".".as_ref());
         // Created like any other file, so that it gets the usual permissions and not a temporary file's.
         let mut draft = tempfile::Builder::new().make_in(folder, |draft| std::fs::File::create_new(draft))?;

@@ -54,7 +54,7 @@ fn documents(input: &Input, path: &Path) -> Result<Table> {
     for entry in listing.map_err(|cause| input::file_error(path, "read", &cause))? {
         let name = entry.file_name().to_string_lossy().into_owned();
         if entry.path().is_file() && !name.starts_with('.') {
-            files.push((name, input::bytes(&entry.path())?));
+            files.push((name, input::table_bytes(&entry.path())?));
         }
     }
     files.sort();

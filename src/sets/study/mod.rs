@@ -17,10 +17,10 @@ use serde::{Deserialize, Serialize};
 use self::networks::{ENTITY_WIDTH, READ_LENGTH};
 use super::classify::{ClassGuess, ClassKind, ColumnClass};
 use super::names::Name;
-use super::packing::{ensure, read_texts, write_texts};
+use super::packing::{read_texts, write_texts};
 use crate::Result;
 use crate::math::{add_scaled, normalise};
-use crate::model_file::{ModelReader, ModelWriter};
+use crate::model_file::{ModelReader, ModelWriter, ensure};
 use crate::nn::Weights;
 use crate::text::{SparseRows, Vocabulary};
 

@@ -3,8 +3,7 @@
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::listed;
-use crate::table::Table;
+use crate::table::{Table, some_of};
 use crate::text::{fold, words, year_in};
 use crate::{Error, ErrorCode, Result};
 
@@ -88,7 +87,7 @@ impl DocumentColumns {
         for (role, name) in chosen.iter().enumerate() {
             let Some(name) = name.as_deref().filter(|name| !name.is_empty()) else { continue };
             found[role] = Some(table.find_column(name).ok_or_else(|| {
-                let message = format!("there is no column \"{name}\"; its columns are {}", listed(table.columns()));
+                let message = format!("there is no column \"{name}\"; its columns are {}", some_of(table.columns()));
                 Error::new(ErrorCode::InvalidOption, message).in_file(&table.name)
             })?);
         }
@@ -185,7 +184,7 @@ impl Source {
             notes.push(format!(
                 "{}: ids are repeated or missing, so these stand in: {}.",
                 table.name,
-                listed(&renamed)
+                some_of(&renamed)
             ));
         }
         Ok(Self { name: table.name.clone(), rows: (0..documents.len() as u32).collect(), documents })

@@ -16,6 +16,7 @@ pub(crate) use stop_words::is_boilerplate;
 pub(crate) use terms::{Analyzer, BREAK, Terms};
 
 use self::terms::TermCounter;
+use crate::table::some_of;
 use crate::text::SparseRows;
 use crate::{Error, ErrorCode, Progress, Result};
 
@@ -149,14 +150,7 @@ fn check_text(collection: &Collection, notes: &mut Vec<String>) -> Result<()> {
         return Err(Error::new(ErrorCode::EmptyInput, message).in_file(&collection.name));
     }
     if !empty.is_empty() {
-        notes.push(format!("{}: no usable text, so nothing is matched, in {}.", collection.name, listed(&empty)));
+        notes.push(format!("{}: no usable text, so nothing is matched, in {}.", collection.name, some_of(&empty)));
     }
     Ok(())
-}
-
-/// The first few of a list, for a note.
-pub(crate) fn listed(items: &[impl AsRef<str>]) -> String {
-    const SHOWN: usize = 12;
-    let shown = items.iter().take(SHOWN).map(AsRef::as_ref).collect::<Vec<_>>().join(", ");
-    if items.len() > SHOWN { format!("{shown} and {} more", items.len() - SHOWN) } else { shown }
 }

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Corpus, Side, listed};
-use crate::table::Table;
+use super::{Corpus, Side};
+use crate::table::{Table, some_of};
 use crate::text::SparseRows;
 use crate::{Error, ErrorCode, Result};
 
@@ -71,12 +71,14 @@ impl Pairs {
             if strangers.len() == answers.len() {
                 let message = format!(
                     "no known match names a left and then a right document ({}); check the ids and their order",
-                    listed(&strangers[..strangers.len().min(3)])
+                    some_of(&strangers[..strangers.len().min(3)])
                 );
                 return Err(Error::new(ErrorCode::InvalidInput, message));
             }
-            notes
-                .push(format!("Known matches were left out because no document has their id: {}.", listed(&strangers)));
+            notes.push(format!(
+                "Known matches were left out because no document has their id: {}.",
+                some_of(&strangers)
+            ));
         }
         let having =
             |wanted| labels.iter().filter(|(_, label)| **label == Some(wanted)).map(|(&pair, _)| pair).collect();

@@ -77,6 +77,11 @@ impl Blend {
         Self::Learned { unmatched, matched }
     }
 
+    /// Whether these weights, read from a file, could have been learned.
+    pub fn is_sound(&self) -> bool {
+        [false, true].iter().flat_map(|&kind| self.weights(kind)).all(|weight| (0.0..1e6).contains(&weight))
+    }
+
     fn weights(&self, is_matched: bool) -> Weights {
         match self {
             Self::Text => only(&[(Signal::Text, 1.0), (Signal::KnownMatches, 0.5)]),

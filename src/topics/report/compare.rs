@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Group, TopicShare};
 use crate::math::top_k;
+use crate::table::some_of;
 use crate::text::fold;
-use crate::topics::corpus::listed;
 use crate::topics::model::TopicModel;
 use crate::{Error, ErrorCode, Result};
 
@@ -90,7 +90,7 @@ impl TopicModel {
         let (groups, wanted) = (&self.summary.groups, fold(name.trim()));
         groups.iter().position(|group| fold(&group.name) == wanted).ok_or_else(|| {
             let names: Vec<_> = groups.iter().map(|group| &group.name).collect();
-            Error::new(ErrorCode::NotFound, format!("there is no group \"{name}\"; there are {}", listed(&names)))
+            Error::new(ErrorCode::NotFound, format!("there is no group \"{name}\"; there are {}", some_of(&names)))
         })
     }
 

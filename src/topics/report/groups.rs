@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::table::Table;
+use crate::table::{Table, some_of};
 use crate::text::{SparseRows, Vocabulary, fold};
-use crate::topics::corpus::{Corpus, Side, listed};
+use crate::topics::corpus::{Corpus, Side};
 
 /// A document counts toward a topic that has at least this share of its words.
 pub(super) const ABOUT: f32 = 0.15;
@@ -137,6 +137,6 @@ fn add_facts(groups: &mut [Group], table: &Table, notes: &mut Vec<String>) {
         groups[group].facts.extend(filled.map(fact));
     }
     if !strangers.is_empty() {
-        notes.push(format!("{}: no document belongs to {}.", table.name, listed(&strangers)));
+        notes.push(format!("{}: no document belongs to {}.", table.name, some_of(&strangers)));
     }
 }

@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 use super::corpus::{Collection, DocumentColumns, Side, Source};
 use super::model::TopicModel;
 use crate::math::top_k;
-use crate::table::Table;
+use crate::table::{Table, some_of};
 use crate::{Result, parallel};
 
 /// A topic with less than this share of a text is not mentioned.
@@ -103,11 +103,7 @@ impl TopicModel {
         let unknown: Vec<_> =
             documents.iter().filter(|document| document.topics.is_empty()).map(|document| &document.id).collect();
         if !unknown.is_empty() {
-            notes.push(format!(
-                "{}: no word is known to the model in {}.",
-                table.name,
-                super::corpus::listed(&unknown)
-            ));
+            notes.push(format!("{}: no word is known to the model in {}.", table.name, some_of(&unknown)));
         }
         Ok(InferredDocuments { documents, notes })
     }
