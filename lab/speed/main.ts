@@ -2,14 +2,20 @@
 
 import { cpus } from "node:os";
 
+import { fileCases } from "./files.js";
 import { DATA } from "./frame/places.js";
 import { type Case, printTargets } from "./frame/report.js";
 import { graphCases } from "./graphs.js";
 import { linkCases } from "./links.js";
+import { setCases } from "./sets.js";
+import { topicCases } from "./topics.js";
 
 const cases: Case[] = [
   ...linkCases,
   ...graphCases,
+  ...topicCases,
+  ...setCases,
+  ...fileCases,
 ];
 
 const words = process.argv.slice(2).filter((word) => !word.startsWith("--"));
