@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+/// The result of anything that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// What went wrong, as JavaScript sees it in `error.code`.
@@ -15,6 +16,7 @@ pub enum ErrorCode {
     EmptyInput,
     /// The table was read, but does not suit the job.
     InvalidInput,
+    /// An option has a value that cannot be used.
     InvalidOption,
     /// A model file is damaged, of another kind, or from a later release.
     InvalidModel,
@@ -24,15 +26,20 @@ pub enum ErrorCode {
     TooLarge,
 }
 
+/// Why a call failed. It displays as `file: message`.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{}{message}", file.as_ref().map_or(String::new(), |file| format!("{file}: ")))]
 pub struct Error {
+    /// The kind of fault. It stays the same from release to release.
     pub code: ErrorCode,
+    /// The cause and the next step, in plain words.
     pub message: String,
+    /// The file at fault, if one is.
     pub file: Option<String>,
 }
 
 impl Error {
+    /// An error that names no file yet.
     pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
         Self { code, message: message.into(), file: None }
     }

@@ -1,5 +1,8 @@
 //! The `.xmatch` file: safetensors, with the model's kind, format version and checksum in the metadata.
 
+// Public for the lab, and not a stable interface.
+#![doc(hidden)]
+
 use std::collections::HashMap;
 
 use half::f16;

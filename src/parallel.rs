@@ -24,3 +24,11 @@ pub(crate) fn map_with<S, T: Send>(
 pub(crate) fn map<T: Send>(range: Range<usize>, work: impl Fn(usize) -> T + Sync + Send) -> Vec<T> {
     map_with(range, || (), |(), index| work(index))
 }
+
+/// How many threads [`map`] runs on.
+pub(crate) fn thread_count() -> usize {
+    #[cfg(feature = "threads")]
+    return rayon::current_num_threads();
+    #[cfg(not(feature = "threads"))]
+    1
+}

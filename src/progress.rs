@@ -9,10 +9,12 @@ pub struct Progress<'a> {
 }
 
 impl<'a> Progress<'a> {
+    /// Calls `listener` with each stage and a share from 0 to 1.
     pub fn new(listener: &'a dyn Fn(&str, f32)) -> Self {
         Self { listener, start: 0.0, span: 1.0 }
     }
 
+    /// Reports to nobody.
     pub fn silent() -> Self {
         Self::new(&|_, _| ())
     }
@@ -23,6 +25,7 @@ impl<'a> Progress<'a> {
         Self { start: self.start + self.span * start, span: self.span * (end - start), ..self }
     }
 
+    /// Says that `done` of this part, from 0 to 1, is done.
     pub fn report(self, stage: &str, done: f32) {
         (self.listener)(stage, self.start + self.span * done.clamp(0.0, 1.0));
     }

@@ -79,10 +79,21 @@ export async function bytesOf(file: FileInput): Promise<Uint8Array> {
   throw new CrossmatchError("invalid-input", "expected a File, a Blob, bytes or text");
 }
 
+/** The limit that the reader enforces. A longer file would fail while it is loaded, with no word of why. */
+const MOST_BYTES = 500_000_000;
+
+async function tableBytes(file: FileInput, name: string): Promise<Uint8Array> {
+  if (file instanceof Blob && file.size > MOST_BYTES) {
+    const cause = `this is over the limit of ${MOST_BYTES.toLocaleString("en")} bytes in a file, packed or unpacked; split it up`;
+    throw new CrossmatchError("too-large", name ? `${name}: ${cause}` : cause);
+  }
+  return bytesOf(file);
+}
+
 /** Reads CSV, TSV, JSON, JSON Lines, an HTML table or a workbook, gzipped or not. */
 export async function readTable(file: FileInput, options: ReadTableOptions = {}): Promise<Table> {
   const [{ name = file instanceof File ? file.name : "", ...settings }, call] = split(options);
-  const bytes = await bytesOf(file);
+  const bytes = await tableBytes(file, name);
   if (typeof file === "string") settings.encoding = "utf-8";
   const light = await callSized(bytes.length)("readTable", [name, bytes, settings], call);
   return unpack(light ?? (await callFormats("readTable", [name, bytes, settings], call)));
@@ -92,7 +103,7 @@ export async function readTable(file: FileInput, options: ReadTableOptions = {})
 export async function readTexts(files: Iterable<File>, options: ReadTableOptions = {}): Promise<Table> {
   const [{ name = "Text files", ...settings }, call] = split(options);
   const all = [...files];
-  const contents = await Promise.all(all.map(bytesOf));
+  const contents = await Promise.all(all.map((file) => tableBytes(file, file.name)));
   const size = all.reduce((sum, file) => sum + file.size, 0);
   return unpack({ ...(await callSized(size)("readTexts", [all.map((file) => file.name), contents, settings], call)), name });
 }

@@ -85,7 +85,8 @@ export class TopicModel {
     { side = "left", columns = {}, ...options }: { side?: engine.Side; columns?: engine.DocumentColumns } & CallOptions = {},
   ): Promise<engine.InferredDocuments> {
     const table = tableJson(documents, "documents");
-    return callSized(table.length)("inferTable", [this.#resident, table, columns, side], options);
+    // A worker of its own must open the model again, which takes as long as inferring a few megabytes of text.
+    return callSized(table.length / 20)("inferTable", [this.#resident, table, columns, side], options);
   }
 
   /** Ranked matches with their reasons. `query` is a document's id or title, or else new text. */

@@ -43,11 +43,34 @@ pub fn sigmoid(logit: f32) -> f32 {
 
 /// Turns logits into probabilities, and returns the log of the sum of their exponentials.
 pub fn softmax(values: &mut [f32]) -> f32 {
-    let largest = values.iter().copied().fold(f32::MIN, f32::max);
-    values.iter_mut().for_each(|value| *value = (*value - largest).exp());
-    let total: f32 = values.iter().sum();
+    let largest = fold_lanes(values, f32::MIN, |a, b| if a < b { b } else { a });
+    values.iter_mut().for_each(|value| *value = exp_of_negative(*value - largest));
+    let total = fold_lanes(values, 0.0, |a, b| a + b);
     values.iter_mut().for_each(|value| *value /= total);
     largest + total.ln()
+}
+
+/// Folds eight runs side by side, which the compiler turns into vector instructions.
+#[inline(always)]
+fn fold_lanes(values: &[f32], start: f32, join: impl Fn(f32, f32) -> f32) -> f32 {
+    let (chunks, rest) = values.as_chunks::<8>();
+    let lanes = chunks.iter().fold([start; 8], |lanes, chunk| std::array::from_fn(|at| join(lanes[at], chunk[at])));
+    lanes.iter().chain(rest).fold(start, |joined, &value| join(joined, value))
+}
+
+/// `exp` of a value that is at most zero, to about seven digits. It has no branch or call, so loops over it vectorise.
+#[inline(always)]
+fn exp_of_negative(value: f32) -> f32 {
+    // Adding this rounds to a whole number, and leaves that number in the lowest bits.
+    const ROUNDER: f32 = 12_582_912.0;
+    // ln 2 in two parts, the first of which multiplies without error.
+    const LN_2: [f32; 2] = [355.0 / 512.0, -2.121_944_4e-4];
+    let rounded = value * std::f32::consts::LOG2_E + ROUNDER;
+    let rest = (value - (rounded - ROUNDER) * LN_2[0]) - (rounded - ROUNDER) * LN_2[1];
+    let series =
+        [120.0, 24.0, 6.0, 2.0, 1.0, 1.0].iter().fold(1.0 / 720.0, |sum, factorial| sum * rest + 1.0 / factorial);
+    let power = f32::from_bits(rounded.to_bits().wrapping_add(127) << 23);
+    if value < -80.0 { 0.0 } else { series * power }
 }
 
 #[cfg(test)]
@@ -60,6 +83,14 @@ mod tests {
             let (a, b): (Vec<f32>, Vec<f32>) = (0..length).map(|i| (i as f32 - 9.0, (i % 7) as f32)).unzip();
             assert_eq!(dot(&a, &b), a.iter().zip(&b).map(|(a, b)| a * b).sum::<f32>());
         }
+    }
+
+    #[test]
+    fn the_vector_exponential_equals_the_standard_one() {
+        for value in (0..8000).map(|step| step as f32 / -100.0) {
+            assert!((exp_of_negative(value) / value.exp() - 1.0).abs() < 5e-7, "{value}");
+        }
+        assert_eq!([0.0, -1e9, f32::NEG_INFINITY].map(exp_of_negative), [1.0, 0.0, 0.0]);
     }
 
     #[test]

@@ -1,5 +1,8 @@
 //! Numeric building blocks, with one source for simd128 and native vector instructions.
 
+// Public for the lab, and not a stable interface.
+#![doc(hidden)]
+
 mod dense;
 mod sampler;
 mod select;

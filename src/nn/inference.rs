@@ -80,7 +80,19 @@ impl Ops for Inference<'_> {
         let table = table.as_slice().expect("standard layout is contiguous");
         let mut sums = vec![0.0; rows.row_count() * width];
         for (row, sum) in sums.chunks_exact_mut(width).enumerate() {
-            rows.row(row).for_each(|(index, scale)| add_scaled(sum, scale, &table[index as usize * width..][..width]));
+            // A stretch of this many sums stays in registers while the rows go by.
+            let (stretches, rest) = sum.as_chunks_mut::<32>();
+            for (first, stretch) in (0..).step_by(32).zip(stretches) {
+                *stretch = rows.row(row).fold([0.0; 32], |mut sums, (index, scale)| {
+                    add_scaled(&mut sums, scale, &table[index as usize * width + first..][..32]);
+                    sums
+                });
+            }
+            let first = width - rest.len();
+            if !rest.is_empty() {
+                rows.row(row)
+                    .for_each(|(index, scale)| add_scaled(rest, scale, &table[index as usize * width + first..]));
+            }
         }
         ArcArray2::from_shape_vec((rows.row_count(), width), sums).expect("one sum for each row")
     }
@@ -90,7 +102,7 @@ impl Ops for Inference<'_> {
     }
 
     fn relu(&self, a: &Self::Value) -> Self::Value {
-        a.mapv(|value| value.max(0.0)).into_shared()
+        a.mapv(|value| if value > 0.0 { value } else { 0.0 }).into_shared()
     }
 
     fn mul(&self, a: &Self::Value, b: &Self::Value) -> Self::Value {

@@ -1,6 +1,9 @@
 //! Networks. Each is one function, generic over [`Ops`]: [`Inference`] runs it on ndarray, and the lab runs the same
 //! function on candle to train it.
 
+// Public for the lab, and not a stable interface.
+#![doc(hidden)]
+
 mod embedding;
 mod inference;
 mod lstm;

@@ -1,6 +1,7 @@
 //! Gives each column a class and picks the key column. A user's own classes are asked first, then the pack's classes
 //! and the everyday value types.
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::hierarchy::NO_CLASS;
@@ -21,14 +22,16 @@ use crate::{Error, ErrorCode, Progress, Result};
 const LEAST_PROBABILITY: f32 = 0.2;
 const RUNNERS_UP: usize = 3;
 /// How many rows are checked against their column's class.
-pub const CHECKED_ROWS: usize = 1000;
+const CHECKED_ROWS: usize = 1000;
 
+/// How columns are classified.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase", default)]
 pub struct ClassifyOptions {
     /// A published method to use in place of the default. It needs a pack that was trained for it.
     pub method: Option<SetMethod>,
+    /// Classes that overrule what would be found.
     pub corrections: Vec<ClassCorrection>,
 }
 
@@ -36,10 +39,13 @@ pub struct ClassifyOptions {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 pub struct ClassCorrection {
+    /// The column, counted from 0.
     pub index: usize,
+    /// Its class, or none for "unknown".
     pub class: Option<String>,
 }
 
+/// What a table holds.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify), tsify(missing_as_null))]
 #[serde(rename_all = "camelCase")]
@@ -48,10 +54,13 @@ pub struct Classification {
     pub key_column: Option<usize>,
     /// The key column's class, if it lists a known kind of entity.
     pub class: Option<String>,
+    /// In the table's order.
     pub columns: Vec<ColumnClass>,
+    /// What the user should know.
     pub notes: Vec<String>,
 }
 
+/// Where a class comes from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "kebab-case")]
@@ -62,34 +71,47 @@ pub enum ClassKind {
     Own,
     /// An everyday value type.
     Value,
+    /// No class is likely enough.
     #[default]
     Unknown,
+    /// The column has no values.
     Empty,
 }
 
+/// What one column holds.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify), tsify(missing_as_null))]
 #[serde(rename_all = "camelCase")]
 pub struct ColumnClass {
+    /// Counted from 0.
     pub index: usize,
+    /// Its header.
     pub name: String,
+    /// A DBpedia class, a value type or one of the user's classes; none if it is unknown.
     pub class: Option<String>,
+    /// Where the class comes from.
     pub kind: ClassKind,
     /// That the class is right; 0 where there is none.
     pub probability: f32,
+    /// The next likeliest classes, best first.
     pub runners_up: Vec<ClassGuess>,
     /// The rows, counted from 1, whose cells do not fit the class.
     pub misfits: Vec<usize>,
+    /// Whether the class was set by a correction.
     pub corrected: bool,
 }
 
+/// A class that a column may have instead.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 pub struct ClassGuess {
+    /// The class's name.
     pub class: String,
+    /// That it is the right one.
     pub probability: f32,
 }
 
+/// Says what each column holds, and which column is the key.
 pub fn classify_columns(
     table: &Table,
     packs: Packs,
@@ -100,6 +122,7 @@ pub fn classify_columns(
 }
 
 /// [`classify_columns`] with other mixing weights, for cross-validation.
+#[doc(hidden)]
 pub struct Classifier<'a> {
     pub packs: Packs<'a>,
     pub mixing: &'a Mixing,
@@ -236,9 +259,14 @@ impl Classifier<'_> {
 
     fn misfits(&self, table: &Table, column: &ColumnClass) -> Result<Vec<usize>> {
         let cells = (1..).zip(table.column(column.index).take(CHECKED_ROWS)).filter(|(_, cell)| !is_placeholder(cell));
-        let mut distinct: Vec<&str> = cells.clone().map(|(_, cell)| cell).collect();
-        distinct.sort_unstable();
-        distinct.dedup();
+        let (mut places, mut distinct) = (FxHashMap::default(), Vec::new());
+        let mut place = |cell| {
+            *places.entry(cell).or_insert_with(|| {
+                distinct.push(cell);
+                distinct.len() - 1
+            })
+        };
+        let rows: Vec<(usize, usize)> = cells.map(|(row, cell)| (row, place(cell))).collect();
         let fits: Vec<bool> =
             match column.class.as_deref().and_then(ValueType::named).filter(|_| column.kind == ClassKind::Value) {
                 Some(value_type) => distinct.iter().map(|cell| value_type.fits(cell)).collect(),
@@ -246,8 +274,7 @@ impl Classifier<'_> {
                     memberships(self.packs, column, &distinct)?.iter().map(|&(_, belongs)| belongs >= 0.25).collect()
                 }
             };
-        let is_misfit = |cell: &str| distinct.binary_search(&cell).is_ok_and(|at| fits.get(at) == Some(&false));
-        Ok(cells.filter(|(_, cell)| is_misfit(cell)).map(|(row, _)| row).collect())
+        Ok(rows.into_iter().filter(|&(_, place)| fits.get(place) == Some(&false)).map(|(row, _)| row).collect())
     }
 }
 
@@ -260,9 +287,7 @@ pub(super) fn memberships(packs: Packs, column: &ColumnClass, cells: &[&str]) ->
     let known = packs.recogniser().and_then(|recogniser| Some((recogniser, recogniser.classes.find(class)?)));
     Ok(match (column.kind, own, known) {
         (ClassKind::Own, Some((own, class)), _) => own.memberships(&names(), class),
-        (ClassKind::Entity, _, Some((recogniser, class))) => {
-            recogniser.memberships(&recogniser.opinions(&names())?, class)
-        }
+        (ClassKind::Entity, _, Some((recogniser, class))) => recogniser.memberships(&names(), class)?,
         _ => Vec::new(),
     })
 }

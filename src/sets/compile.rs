@@ -46,10 +46,13 @@ pub fn compile_pack(tables: &[Table], base: Option<&Pack>, progress: Progress) -
     Ok((Pack::own(Lexicon::new(lists.into_parts(progress))), notes))
 }
 
+/// One of a user's classes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 pub struct OwnClassSummary {
+    /// The class's name.
     pub name: String,
+    /// How many members it has.
     pub size: usize,
     /// Its first few members.
     pub examples: Vec<String>,

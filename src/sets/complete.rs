@@ -13,19 +13,24 @@ use crate::{Progress, Result};
 /// Names are scored this many at a time, to bound memory.
 const BATCH: usize = 2000;
 
+/// What a table could add to the packs.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 pub struct Completion {
     /// The likeliest first.
     pub facts: Vec<MissingFact>,
+    /// What the user should know.
     pub notes: Vec<String>,
 }
 
+/// A name that the packs do not list under the class of its column.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct MissingFact {
+    /// As the table spells it.
     pub name: String,
+    /// Its column's class.
     pub class: String,
     /// That the column has this class and the name belongs in it.
     pub probability: f32,
@@ -33,9 +38,11 @@ pub struct MissingFact {
     pub listed_as: Vec<String>,
     /// Where the name first stands. Rows count from 1, and columns from 0.
     pub row: usize,
+    /// The column that it stands in.
     pub column: usize,
 }
 
+/// Lists the entities in a table that the packs lack, or have not placed in their column's class.
 pub fn complete_pack(table: &Table, packs: Packs, options: &ClassifyOptions, progress: Progress) -> Result<Completion> {
     let classification = classify_columns(table, packs, options, progress.part(0.0, 0.5))?;
     let mut completion = Completion::default();

@@ -24,6 +24,7 @@ const LEAST_COHESION: f32 = 0.5;
 /// Seeds less alike than this get no answer, unless most of them share a group.
 const UNRELATED: f32 = 0.2;
 
+/// How a set is expanded.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase", default)]
@@ -40,23 +41,29 @@ impl Default for ExpandOptions {
     }
 }
 
+/// More names of the same kind.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 pub struct Expansion {
+    /// Best first, without the seeds.
     pub suggestions: Vec<Suggestion>,
     /// The seeds that the pack does not know.
     pub unknown: Vec<String>,
+    /// What the user should know.
     pub notes: Vec<String>,
 }
 
+/// A name that may belong with the seeds.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 pub struct Suggestion {
+    /// As the pack spells it.
     pub name: String,
     /// From 0 to 1. It orders the suggestions, and is not a probability.
     pub score: f32,
 }
 
+/// Suggests more names of the same kind as two or more seeds.
 pub fn expand_set(seeds: &[impl AsRef<str>], packs: Packs, options: &ExpandOptions) -> Result<Expansion> {
     expand_with(seeds, packs, options, &Mixing::default())
 }

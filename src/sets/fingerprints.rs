@@ -8,6 +8,7 @@ use crate::table::limits;
 
 /// With a million and a half entries, about one unknown name in 400 is mistaken for a known one.
 const HASH_BITS: u32 = 29;
+const LEADING_BITS: u32 = 16;
 /// Weights are stored as powers of two, from 1/16 up.
 const LOWEST_POWER: i32 = -4;
 const LEVELS: u8 = 24;
@@ -18,10 +19,16 @@ pub struct Fingerprints {
     hashes: Vec<u32>,
     classes: Vec<u8>,
     levels: Vec<u8>,
+    /// Where the hashes with each value of the leading bits start. A search of all would miss the cache at every step.
+    starts: Vec<u32>,
 }
 
 fn fingerprint(key: &str) -> u32 {
     (stable_hash(key.bytes()) >> (64 - HASH_BITS)) as u32
+}
+
+fn leading(hash: u32) -> usize {
+    (hash >> (HASH_BITS - LEADING_BITS)) as usize
 }
 
 fn weight(level: u8) -> f32 {
@@ -41,13 +48,21 @@ impl Fingerprints {
             table.classes.push(run[0].1);
             table.levels.push(((power - LOWEST_POWER as f32) as u8).min(LEVELS - 1));
         }
-        table
+        table.indexed()
+    }
+
+    fn indexed(mut self) -> Self {
+        self.starts = vec![0; (1 << LEADING_BITS) + 1];
+        self.hashes.iter().for_each(|&hash| self.starts[leading(hash) + 1] += 1);
+        add_up(&mut self.starts);
+        self
     }
 
     /// The classes of a name, each with the name's weight in it.
     pub fn get(&self, key: &str) -> impl ExactSizeIterator<Item = (usize, f32)> + Clone + use<'_> {
         let hash = fingerprint(key);
-        let start = self.hashes.partition_point(|&other| other < hash);
+        let first = self.starts.get(leading(hash)).map_or(0, |&first| first as usize);
+        let start = first + self.hashes[first..].iter().take_while(|&&other| other < hash).count();
         let count = self.hashes[start..].iter().take_while(|&&other| other == hash).count();
         (start..start + count).map(|entry| (self.classes[entry].into(), weight(self.levels[entry])))
     }
@@ -75,6 +90,7 @@ impl Fingerprints {
             classes.iter().all(|&class| usize::from(class) < class_count) && levels.iter().all(|&level| level < LEVELS),
             name,
         )?;
-        Ok(Self { hashes, classes, levels })
+        ensure(hashes.last().is_none_or(|last| last >> HASH_BITS == 0), name)?;
+        Ok(Self { hashes, classes, levels, starts: Vec::new() }.indexed())
     }
 }

@@ -17,6 +17,7 @@ const LANDMARKS: [&str; 10] =
     ["Country", "City", "River", "Building", "Company", "SportsTeam", "Person", "Film", "Plant", "Animal"];
 const NEAR_CLASSES: usize = 16;
 
+/// A column or a class on the map.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify), tsify(missing_as_null))]
 pub struct MapPoint {
@@ -26,6 +27,7 @@ pub struct MapPoint {
     pub column: Option<usize>,
     /// From 0 to 1.
     pub x: f32,
+    /// From 0 to 1.
     pub y: f32,
 }
 

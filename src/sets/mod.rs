@@ -1,29 +1,52 @@
 //! Sets: what a table's columns hold, more names of the same kind, and what a knowledge base is missing.
 //!
-//! [`value_type`] needs no model. Everything else takes [`Packs`]: the built-in ones in `models/`, or those that
-//! [`compile_pack`] makes from a user's own lists.
+//! [`value_type`] needs no model. Everything else takes [`Packs`]: the built-in ones, or those that [`compile_pack`]
+//! makes from a user's own lists.
+//!
+//! ```
+//! use crossmatch::sets::{ClassifyOptions, Packs, classify_columns};
+//! use crossmatch::table::Table;
+//! use crossmatch::{Progress, built_in};
+//!
+//! let rows = [["France", "2020-01-05"], ["Japan", "2021-03-09"], ["Kenya", "2019-11-30"], ["Peru", "2022-07-14"]];
+//! let table = Table::from_rows(["where", "when"], rows);
+//! let packs = [built_in::class_pack()];
+//! let found = classify_columns(&table, Packs(&packs), &ClassifyOptions::default(), Progress::silent())?;
+//! assert_eq!(found.columns[0].class.as_deref(), Some("Country"));
+//! assert_eq!(found.columns[1].class.as_deref(), Some("Date"));
+//! # Ok::<(), crossmatch::Error>(())
+//! ```
 
 mod classify;
 mod compile;
 mod complete;
 mod csvw;
 mod expand;
+#[doc(hidden)]
 mod fingerprints;
+#[doc(hidden)]
 mod hierarchy;
+#[doc(hidden)]
 mod lexicon;
 mod map;
+#[doc(hidden)]
 mod mixing;
+#[doc(hidden)]
 mod names;
 mod own_classes;
 mod pack;
 mod packing;
+#[doc(hidden)]
 mod profile;
+#[doc(hidden)]
 mod recogniser;
+#[doc(hidden)]
 mod spelling;
 mod study;
 #[cfg(test)]
 mod tests;
 mod values;
+#[doc(hidden)]
 mod verdict;
 
 pub use classify::{

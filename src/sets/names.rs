@@ -26,7 +26,8 @@ pub fn name_key(name: &str) -> String {
             _ => {}
         }
         // C++ and C# are not C; marks outside ASCII are parts of letters in many scripts.
-        let is_part = letter.is_alphanumeric() || "+#".contains(letter) || ('\u{300}'..'\u{2000}').contains(&letter);
+        let is_part =
+            letter.is_alphanumeric() || matches!(letter, '+' | '#') || ('\u{300}'..'\u{2000}').contains(&letter);
         depth > 0 || !is_part
     };
     let (mut key, mut after_initial) = (String::with_capacity(folded.len()), false);
@@ -70,10 +71,18 @@ pub fn sample_names<'a>(cells: impl IntoIterator<Item = &'a str>, most: usize) -
     let hash = |cell: &str| stable_hash(cell.bytes().take(LONGEST_NAME).map(|byte| byte.to_ascii_lowercase()));
     let filled = cells.into_iter().map(str::trim).filter(|cell| !is_placeholder(cell));
     let mut cells: Vec<(u64, &str)> = filled.map(|cell| (hash(cell), cell)).collect();
-    cells.sort_unstable();
-    cells.dedup_by_key(|cell| cell.0);
-    let mut seen = FxHashSet::default();
-    let names = cells.into_iter().map(|(_, cell)| Name::new(cell));
+    // The rest are sorted only if the first few do not give enough names.
+    let first = most.saturating_mul(4).min(cells.len());
+    if first < cells.len() {
+        cells.select_nth_unstable(first);
+    }
+    let (first, rest) = cells.split_at_mut(first);
+    let sorted = [first, rest].into_iter().flat_map(|part| {
+        part.sort_unstable();
+        part.iter().copied()
+    });
+    let (mut last, mut seen) = (None, FxHashSet::default());
+    let names = sorted.filter(|&(hash, _)| last.replace(hash) != Some(hash)).map(|(_, cell)| Name::new(cell));
     names.filter(|name| !name.key.is_empty() && seen.insert(stable_hash(name.key.bytes()))).take(most).collect()
 }
 

@@ -15,26 +15,33 @@ use crate::{Error, ErrorCode, Result};
 
 const FORMAT: Format = Format { kind: "pack", version: 1 };
 
+/// A knowledge base compiled for Sets. It is cheap to clone.
+///
 /// The built-in knowledge comes as two packs, so that a page loads only the one that it needs.
 #[derive(Clone, Debug)]
 pub enum Pack {
     /// Classifies columns.
+    #[doc(hidden)]
     Classes(Rc<Recogniser>),
     /// Expands sets.
+    #[doc(hidden)]
     Names(Rc<Lexicon>),
     /// Compiled from a user's lists; does both.
+    #[doc(hidden)]
     Own(Rc<(Lexicon, OwnClasses)>),
     /// One of the published methods.
+    #[doc(hidden)]
     Study(Rc<Study>),
 }
 
 impl Pack {
+    #[doc(hidden)]
     pub fn own(lexicon: Lexicon) -> Self {
         let classes = OwnClasses::new(&lexicon);
         Self::Own(Rc::new((lexicon, classes)))
     }
 
-    /// `name` is for messages.
+    /// Opens the bytes of an `.xmatch` file. `name` is for messages.
     pub fn load(name: &str, bytes: &[u8]) -> Result<Self> {
         let read = |file: ModelReader| {
             Ok(match file.json::<String>("content")?.as_str() {
@@ -51,6 +58,7 @@ impl Pack {
         ModelReader::open(bytes, FORMAT).and_then(read).map_err(|error| error.in_file(name))
     }
 
+    /// The bytes of an `.xmatch` file.
     pub fn save(&self) -> Vec<u8> {
         let mut file = ModelWriter::default();
         let (content, ()) = match self {
@@ -69,6 +77,7 @@ impl Pack {
 pub struct Packs<'a>(pub &'a [Pack]);
 
 impl<'a> Packs<'a> {
+    #[doc(hidden)]
     pub fn recogniser(self) -> Option<&'a Recogniser> {
         self.0.iter().find_map(|pack| if let Pack::Classes(recogniser) = pack { Some(&**recogniser) } else { None })
     }

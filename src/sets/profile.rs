@@ -37,7 +37,12 @@ impl<'a> Profile<'a> {
             value_type.is_wording() || [Identifier, StreetAddress, CountryCode].contains(&value_type)
         });
         let distinct: FxHashSet<&str> = filled.iter().copied().collect();
-        let worded = distinct.iter().copied().filter(|cell| may_be_names && cell.contains(char::is_alphabetic));
+        let mut worded: Vec<&str> = Vec::new();
+        worded.extend(distinct.iter().filter(|cell| may_be_names && cell.contains(char::is_alphabetic)));
+        // A stray word among figures, such as "Total", does not make them names.
+        if typing.is_some_and(|typing| !typing.value_type.is_wording()) && worded.len() * 3 < distinct.len() {
+            worded.clear();
+        }
         let share = |count: usize| count as f32 / table.row_count().max(1) as f32;
         let names = sample_names(worded, SAMPLE);
         Self {

@@ -101,13 +101,18 @@ impl Recogniser {
     }
 
     pub fn opinions(&self, names: &[Name]) -> Result<Opinions> {
-        let features = spelling_features(names.iter().map(|name| name.key.as_str()));
+        Ok(Opinions { spelt: self.spelt(names)?, listed: names.iter().map(|name| self.look_up(name)).collect() })
+    }
+
+    /// For each name, the probability of each class given only its spelling.
+    pub(super) fn spelt<'a>(&self, names: impl IntoIterator<Item = &'a Name<'a>>) -> Result<Array2<f32>> {
+        let features = spelling_features(names.into_iter().map(|name| name.key.as_str()));
         let logits = self.network.run(|ops| spelling_network(ops, &features, self.classes.count()))?;
         let mut spelt = if logits.is_standard_layout() { logits } else { logits.as_standard_layout().into_owned() };
         for mut row in spelt.rows_mut() {
             softmax(row.as_slice_mut().expect("standard layout is contiguous"));
         }
-        Ok(Opinions { spelt, listed: names.iter().map(|name| self.look_up(name)).collect() })
+        Ok(spelt)
     }
 
     pub(super) fn look_up(&self, name: &Name) -> Vec<(usize, f32)> {

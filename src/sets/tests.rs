@@ -86,6 +86,13 @@ fn the_key_column_gives_the_table_its_class_whatever_the_order_of_rows() {
 }
 
 #[test]
+fn figures_keep_their_type_beside_a_total_and_dates_without_their_format() {
+    let table = table(&[("id", "1, 2, 3, 4, 5, 6, Total"), ("Due date", "43835, 44274, 43799, 44756, 43153, 44095, ")]);
+    let classes: Vec<_> = classify(&table).columns.into_iter().flat_map(|column| column.class).collect();
+    assert_eq!(classes, ["Identifier", "Date"]);
+}
+
+#[test]
 fn odd_cells_are_flagged_against_the_class_found_or_set() {
     let dates = format!("{}soon", "2024-03-01, ".repeat(10));
     let table = table(&[("Place", &format!("{COUNTRIES}, Albert Einstein")), ("When", &dates)]);

@@ -4,8 +4,10 @@ use ndarray::ArrayView1;
 
 use super::hierarchy::NO_CLASS;
 use super::mixing::{Mixing, probability};
-use super::recogniser::{Evidence, Opinions, Recogniser};
-use crate::math::{softmax, top_k};
+use super::names::Name;
+use super::recogniser::{Evidence, Recogniser};
+use crate::Result;
+use crate::math::{dot, softmax, top_k};
 
 pub const COLUMN_FEATURES: usize = 8;
 /// Below this probability the best class gives way to an ancestor that has at least `PARENT_NEEDS`.
@@ -68,21 +70,30 @@ impl Recogniser {
     }
 
     /// For each name in a column of `class`: whether the pack lists it there, and the probability that it belongs.
-    pub fn memberships(&self, opinions: &Opinions, class: usize) -> Vec<(bool, f32)> {
+    pub(super) fn memberships(&self, names: &[Name], class: usize) -> Result<Vec<(bool, f32)>> {
         // Before it is looked at, a cell is this many times likelier to belong to its column than not.
         const ODDS: f32 = 12.0;
-        let within: Vec<usize> =
-            (0..self.classes.count()).filter(|&other| self.classes.is_within(other, class)).collect();
-        let is_listed = |name: usize| opinions.listed[name].iter().any(|(other, _)| within.contains(other));
-        let count = opinions.listed.len();
+        // The network's values for this many names stay in the cache.
+        const BATCH: usize = 128;
+        let count = self.classes.count();
+        let within: Vec<f32> = (0..count).map(|other| f32::from(self.classes.is_within(other, class))).collect();
+        // Each name that the class does not list, and whether another class does.
+        let strangers: Vec<(usize, bool)> = (names.iter().map(|name| self.look_up(name)).enumerate())
+            .filter(|(_, listed)| listed.iter().all(|&(other, _)| within[other] == 0.0))
+            .map(|(name, listed)| (name, !listed.is_empty()))
+            .collect();
         // Where the pack lists nearly all of a column, a name that it lacks is suspect for that alone.
-        let unlisted = ((0..count).filter(|&name| !is_listed(name)).count() as f32 + 0.5) / (count as f32 + 1.0);
-        let membership = |name: usize| {
-            let spelt: f32 = within.iter().map(|&class| opinions.spelt[(name, class)]).sum();
-            let elsewhere = if opinions.listed[name].is_empty() { 1.0 } else { 0.3 };
-            let odds = ODDS * unlisted * elsewhere * spelt * self.classes.count() as f32 / (within.len() as f32).sqrt();
-            if is_listed(name) { (true, 1.0) } else { (false, odds / (1.0 + odds)) }
-        };
-        (0..count).map(membership).collect()
+        let unlisted = (strangers.len() as f32 + 0.5) / (names.len() as f32 + 1.0);
+        let prior = ODDS * unlisted * count as f32 / within.iter().sum::<f32>().sqrt();
+        let mut memberships = vec![(true, 1.0); names.len()];
+        for batch in strangers.chunks(BATCH) {
+            let spelt = self.spelt(batch.iter().map(|&(name, _)| &names[name]))?;
+            for (&(name, is_elsewhere), spelt) in batch.iter().zip(spelt.rows()) {
+                let spelt = dot(spelt.as_slice().expect("rows are contiguous"), &within);
+                let odds = prior * spelt * if is_elsewhere { 0.3 } else { 1.0 };
+                memberships[name] = (false, odds / (1.0 + odds));
+            }
+        }
+        Ok(memberships)
     }
 }

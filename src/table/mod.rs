@@ -1,7 +1,16 @@
 //! Users' tables: reading them from files, and writing results.
 //!
-//! Each format is first laid out as a [`grid::Grid`] of text. One step then finds the header and builds the [`Table`],
+//! Each format is first laid out as a grid of text. One step then finds the header and builds the [`Table`],
 //! so that title lines, empty rows and repeated names are treated alike everywhere.
+//!
+//! ```
+//! use crossmatch::table::{ReadOptions, read, write_csv};
+//!
+//! let table = read("stock.csv", b"code;item\n007;Bolt, long\n", &ReadOptions::default())?.table;
+//! assert_eq!(table.cell(0, 0), "007");
+//! assert_eq!(write_csv(&table), b"code,item\n007,\"Bolt, long\"\n");
+//! # Ok::<(), crossmatch::Error>(())
+//! ```
 
 mod cells;
 mod delimited;

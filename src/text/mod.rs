@@ -1,5 +1,8 @@
 //! Text as the three jobs see it: folded, split into words, numbered, and held as sparse vectors.
 
+// Public for the lab, and not a stable interface.
+#![doc(hidden)]
+
 mod fold;
 mod search;
 mod sparse;

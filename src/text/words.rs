@@ -18,23 +18,29 @@ fn is_word_part(letter: char) -> bool {
 /// The byte range of each run of letters and digits. Unspaced scripts give overlapping pairs of characters instead,
 /// which need no dictionary; a character that stands alone is a word.
 pub fn words(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let mut letters = text.char_indices().peekable();
-    let mut paired = false;
+    let (mut at, mut paired) = (0, false);
+    let letter_at = |at: usize| text[at..].chars().next();
     std::iter::from_fn(move || {
         loop {
-            let (start, first) = letters.find(|&(_, letter)| is_word_part(letter))?;
-            let mut end = start + first.len_utf8();
-            if !is_unspaced(first) {
-                while let Some((at, letter)) = letters.next_if(|&(_, next)| is_word_part(next) && !is_unspaced(next)) {
-                    end = at + letter.len_utf8();
-                }
-                return Some(start..end);
+            // Most text is ASCII, which is quicker to walk by bytes.
+            at += text.as_bytes()[at..].iter().position(|byte| !byte.is_ascii() || byte.is_ascii_alphanumeric())?;
+            let (start, first) = (at, letter_at(at)?);
+            at += first.len_utf8();
+            if !is_word_part(first) {
+                continue;
             }
-            let second = letters.peek().map(|&(_, next)| next).filter(|&next| is_unspaced(next) && is_word_part(next));
+            while !is_unspaced(first) {
+                at += text.as_bytes()[at..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
+                match letter_at(at).filter(|&next| !next.is_ascii() && is_word_part(next) && !is_unspaced(next)) {
+                    Some(next) => at += next.len_utf8(),
+                    None => return Some(start..at),
+                }
+            }
+            let second = letter_at(at).filter(|&next| is_unspaced(next) && is_word_part(next));
             let ends_a_pair = std::mem::replace(&mut paired, second.is_some());
             match second {
-                Some(second) => return Some(start..end + second.len_utf8()),
-                None if !ends_a_pair => return Some(start..end),
+                Some(second) => return Some(start..at + second.len_utf8()),
+                None if !ends_a_pair => return Some(start..at),
                 None => {}
             }
         }

@@ -2,14 +2,18 @@
 
 use half::f16;
 use ndarray::Axis;
+use rustc_hash::FxHashMap;
 
-use super::corpus::{Analyzer, Side};
+use super::corpus::{Analyzer, Side, count};
+use super::fit::kernel::{LANES, reassign};
 use super::fit::{ALPHA, Fit, TIE, weighted};
-use crate::text::{SparseRows, Vocabulary};
+use crate::text::{SparseRows, Vocabulary, words};
 
 /// Smaller counts are dropped. They are most of the table, and hardly move a share.
 const LEAST_COUNT: f32 = 0.15;
-const ITERATIONS: usize = 12;
+const MOST_ROUNDS: usize = 12;
+/// Inference ends with the first round that moves no share by more than this.
+const SETTLED: f32 = 0.002;
 
 pub(super) struct Lexicon {
     pub analyzer: Analyzer,
@@ -50,39 +54,58 @@ impl Lexicon {
 
     /// The share of each topic in a text written like those of `side`. All zeros if none of its words is known.
     pub fn infer(&self, text: &str, side: Side) -> Vec<f32> {
-        let topics = self.counts[side].width();
-        let (mut chances, mut frequencies, mut entries) = (SparseRows::new(topics), Vec::new(), Vec::new());
-        for (word, frequency) in self.analyzer.count(text, &self.stems) {
-            let borrowed = self.counts[side.other()].row(word as usize).map(|(topic, count)| (topic, TIE * count));
-            entries.clear();
-            entries.extend(self.counts[side].row(word as usize).chain(borrowed));
-            if !entries.is_empty() {
-                chances.push_unsorted(&mut entries);
-                frequencies.push(weighted(frequency, self.weights[word as usize]));
-            }
-        }
-        chances.map_values(|topic, count| count * self.inverse_sizes[side][topic as usize]);
+        self.inferrer(side).infer(&[text])
+    }
 
-        // CVB0: each word is given to the topics of the text's other words.
-        let mut counts = vec![0.0f32; topics];
-        let mut shares: Vec<Vec<f32>> =
-            (0..chances.row_count()).map(|word| vec![0.0; chances.columns(word).len()]).collect();
-        let mut weights = Vec::new();
-        for iteration in 0..ITERATIONS {
-            // A flat prior at first, so that the words which come early in the alphabet do not decide.
-            let prior = if iteration == 0 { 1e3 } else { ALPHA };
-            for ((word, shares), frequency) in shares.iter_mut().enumerate().zip(&frequencies) {
-                weights.clear();
-                weights.extend(chances.row(word).zip(&*shares).map(|((topic, chance), own)| {
-                    chance * ((counts[topic as usize] - own * frequency.min(1.0)).max(0.0) + prior)
-                }));
-                let scale = weights.iter().sum::<f32>().max(f32::MIN_POSITIVE).recip();
-                for ((&topic, share), weight) in chances.columns(word).iter().zip(shares).zip(&weights) {
-                    counts[topic as usize] += frequency * (weight * scale - std::mem::replace(share, weight * scale));
-                }
+    pub fn inferrer(&self, side: Side) -> Inferrer<'_> {
+        Inferrer { lexicon: self, side, words: FxHashMap::default(), chances: Vec::new(), shares: Vec::new() }
+    }
+}
+
+/// Infers the topics of one text after another, analysing each spelling once.
+pub(super) struct Inferrer<'a> {
+    lexicon: &'a Lexicon,
+    side: Side,
+    words: FxHashMap<&'a str, Option<u32>>,
+    /// For each word of the text: its chance in each topic, and the share of it that each topic has been given.
+    chances: Vec<f32>,
+    shares: Vec<f32>,
+}
+
+impl<'a> Inferrer<'a> {
+    /// As [`Lexicon::infer`], of a text in several parts.
+    pub fn infer(&mut self, parts: &[&'a str]) -> Vec<f32> {
+        let Self { lexicon, side, chances, shares, .. } = self;
+        let spellings = parts.iter().flat_map(|&text| words(text).map(|word| &text[word]));
+        let look_up = |spelling| lexicon.stems.id(&lexicon.analyzer.stem(spelling)?);
+        let sequence: Vec<u32> =
+            spellings.filter_map(|spelling| *self.words.entry(spelling).or_insert_with(|| look_up(spelling))).collect();
+
+        let (own, other) = (&lexicon.counts[*side], &lexicon.counts[side.other()]);
+        let (width, mut frequencies) = (own.width().next_multiple_of(LANES), Vec::new());
+        chances.clear();
+        for (word, frequency) in count(&sequence).into_iter().map(|(word, frequency)| (word as usize, frequency)) {
+            if !(own.columns(word).is_empty() && other.columns(word).is_empty()) {
+                chances.resize((frequencies.len() + 1) * width, 0.0);
+                let row = &mut chances[frequencies.len() * width..];
+                own.add_row_to(word, 1.0, row);
+                other.add_row_to(word, TIE, row);
+                row.iter_mut().zip(&lexicon.inverse_sizes[*side]).for_each(|(count, inverse)| *count *= inverse);
+                frequencies.push(weighted(frequency, lexicon.weights[word]));
             }
         }
+        shares.clear();
+        shares.resize(chances.len(), 0.0);
         let length = frequencies.iter().sum::<f32>().max(f32::MIN_POSITIVE);
-        counts.into_iter().map(|count| count.max(0.0) / length).collect()
+        let [mut counts, mut before, mut scratch] = std::array::from_fn(|_| vec![0.0; width]);
+        for round in 0..MOST_ROUNDS {
+            // A flat prior at first, so that the words which come early in the alphabet do not decide.
+            reassign(chances, &frequencies, if round == 0 { 1e3 } else { ALPHA }, shares, &mut counts, &mut scratch);
+            if counts.iter().zip(&before).all(|(now, before)| (now - before).abs() <= SETTLED * length) {
+                break;
+            }
+            before.copy_from_slice(&counts);
+        }
+        counts[..own.width()].iter().map(|&count| if count > 0.0 { count / length } else { 0.0 }).collect()
     }
 }

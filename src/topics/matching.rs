@@ -2,23 +2,25 @@
 
 use std::sync::OnceLock;
 
-use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
+use super::by_topics::TopicVectors;
 use super::corpus::{Corpus, Pairs, Side};
-use super::decide::{self, FactorGraph, Task};
+use super::decide::Decision;
 use super::fit::{self, Problem};
 use super::options::{Method, TopicInput, TopicOptions};
 use super::rank::{Blend, Evidence, LEAST_KNOWN, Query, Scores};
-use crate::math::{dot, top_k};
 use crate::text::SparseRows;
-use crate::{Progress, Result, parallel};
+use crate::{Progress, Result};
 
+/// A right document that is related to a left one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct Match {
+    /// The left document.
     pub left_id: String,
+    /// The right document.
     pub right_id: String,
     /// From 1, among the matches of this left document.
     pub rank: usize,
@@ -28,10 +30,13 @@ pub struct Match {
     pub accepted: Option<bool>,
 }
 
+/// The best matches of every left document.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 pub struct Matches {
+    /// In the order of the left table's rows, and best first within each.
     pub matches: Vec<Match>,
+    /// What the user should know.
     pub notes: Vec<String>,
 }
 
@@ -110,11 +115,8 @@ impl Ranking {
 pub(super) struct Matcher {
     pub(super) ranking: Ranking,
     evidence: [OnceLock<Evidence>; 2],
-    topic_vectors: OnceLock<Array2<f32>>,
+    topic_vectors: OnceLock<TopicVectors>,
 }
-
-/// Queries between two reports of progress.
-const BATCH: usize = 256;
 
 impl Matcher {
     pub(super) fn new(ranking: Ranking) -> Self {
@@ -125,11 +127,8 @@ impl Matcher {
         self.evidence[from].get_or_init(|| Evidence::new(corpus, &self.ranking.pairs, from, self.ranking.one_to_one))
     }
 
-    /// A document's row of [`fit::similarity_vectors`].
-    fn topic_vector(&self, corpus: &Corpus, shares: &SparseRows, side: Side, document: u32) -> &[f32] {
-        let vectors =
-            self.topic_vectors.get_or_init(|| fit::similarity_vectors(&self.ranking.pairs.by_position(corpus), shares));
-        vectors.row(corpus.position(side, document)).to_slice().expect("rows are contiguous")
+    fn topic_vectors(&self, corpus: &Corpus, shares: &SparseRows) -> &TopicVectors {
+        self.topic_vectors.get_or_init(|| TopicVectors::new(corpus, &self.ranking.pairs, shares))
     }
 
     /// The best `top` candidates for a query. `text_topics` are the roots of new text's topic shares.
@@ -145,12 +144,7 @@ impl Matcher {
         if self.ranking.method == Method::Blend {
             return self.ranking.blends[from].rank(corpus, evidence, query, top, scores);
         }
-        evidence.measure(corpus, query, |_| false, scores);
-        let topics = query.document.map_or(text_topics, |document| self.topic_vector(corpus, shares, from, document));
-        let candidates = (0..corpus.side(from.other()).len() as u32).filter(|&candidate| scores.is_open(candidate));
-        let similarity =
-            |candidate| (candidate, dot(topics, self.topic_vector(corpus, shares, from.other(), candidate)));
-        top_k(candidates.map(similarity).filter(|&(_, similarity)| similarity > 0.0), top)
+        self.topic_vectors(corpus, shares).rank(corpus, evidence, query, text_topics, top)
     }
 
     pub(super) fn match_all(
@@ -161,22 +155,18 @@ impl Matcher {
         progress: Progress,
     ) -> Result<Vec<Match>> {
         let [left, right] = Side::BOTH.map(|side| corpus.side(side));
-        let decision = self
-            .ranking
-            .one_to_one
-            .then(|| Decision::new(corpus, &self.ranking, progress.part(0.0, 0.7)))
+        let &Ranking { method, one_to_one, seed, ref pairs, ref blends } = &self.ranking;
+        let decision = one_to_one
+            .then(|| Decision::new(corpus, pairs, &blends[Side::Left], seed.into(), progress.part(0.0, 0.7)))
             .transpose()?;
         let progress = progress.part(if decision.is_some() { 0.7 } else { 0.0 }, 1.0);
-        let partners = &self.evidence(corpus, Side::Left).partners;
+        let evidence = self.evidence(corpus, Side::Left);
         let mut queries = left.in_given_order();
-        queries.retain(|&query| decision.is_none() || partners.columns(query as usize).is_empty());
+        queries.retain(|&query| decision.is_none() || evidence.partners.columns(query as usize).is_empty());
 
-        let matches_of = |scores: &mut Scores, index: usize| {
+        let matches_of = |index: usize, mut ranked: Vec<(u32, f32)>| {
             let document = queries[index];
-            let query = Query::of_document(corpus, Side::Left, document);
-            let request = Request { from: Side::Left, query: &query, text_topics: &[], top };
-            let mut ranked = self.rank(corpus, shares, request, scores);
-            if let Some(decision) = decision.as_ref().filter(|_| self.ranking.method == Method::Blend) {
+            if let Some(decision) = decision.as_ref().filter(|_| method == Method::Blend) {
                 decision.reorder(document, &mut ranked);
             }
             let describe = |(rank, (candidate, score)): (usize, (u32, f32))| Match {
@@ -188,15 +178,12 @@ impl Matcher {
             };
             (1..).zip(ranked).take(top).map(describe).collect::<Vec<_>>()
         };
-        let mut matches = Vec::new();
-        for first in (0..queries.len()).step_by(BATCH) {
-            progress.report("Ranking matches", first as f32 / queries.len() as f32);
-            let batch = first..queries.len().min(first + BATCH);
-            matches.extend(
-                parallel::map_with(batch, || Scores::new(corpus, Side::Left), matches_of).into_iter().flatten(),
-            );
-        }
-        Ok(matches)
+        let matches = match method {
+            Method::Blend => blends[Side::Left]
+                .rank_each(corpus, evidence, &queries, top, progress, |at, best, _| matches_of(at, best)),
+            _ => self.topic_vectors(corpus, shares).rank_each(corpus, evidence, &queries, top, progress, matches_of),
+        };
+        Ok(matches.into_iter().flatten().collect())
     }
 }
 
@@ -205,54 +192,4 @@ pub(super) struct Request<'a> {
     pub query: &'a Query,
     pub text_topics: &'a [f32],
     pub top: usize,
-}
-
-/// The one-to-one decider's verdicts, for each left document.
-struct Decision {
-    /// The log-odds of its candidates. Empty where there were too few known matches to learn from.
-    log_odds: SparseRows,
-    accepted: Vec<Option<u32>>,
-}
-
-impl Decision {
-    fn new(corpus: &Corpus, ranking: &Ranking, progress: Progress) -> Result<Self> {
-        let [left, right] = Side::BOTH.map(|side| corpus.side(side));
-        let blend = &ranking.blends[Side::Left];
-        let (pairs, scores, judged) = if *blend == Blend::Text {
-            let evidence = Evidence::new(corpus, &ranking.pairs, Side::Left, true);
-            let best = |scores: &mut Scores, document: usize| {
-                let query = Query::of_document(corpus, Side::Left, document as u32);
-                let best =
-                    blend.rank(corpus, &evidence, &query, 1, scores).pop().filter(|_| !evidence.has_matches(&query));
-                best.map(|(candidate, score)| ((document as u32, candidate), score))
-            };
-            let best = parallel::map_with(0..left.len(), || Scores::new(corpus, Side::Left), best);
-            let (pairs, scores): (Vec<_>, Vec<_>) = best.into_iter().flatten().unzip();
-            (pairs, scores, 0)
-        } else {
-            let seed = ranking.seed.into();
-            let topics = |pairs: &Pairs| fit::cst_vectors(corpus, pairs, seed);
-            let task = Task::new(corpus, &ranking.pairs, blend, Some(&topics), seed, progress.part(0.0, 0.8))?;
-            let links = [&left.links, &right.links];
-            let log_odds =
-                FactorGraph::learn(&task.examples, links, progress.part(0.8, 1.0)).log_odds(&task.open, links);
-            (task.open.pairs, log_odds, usize::MAX)
-        };
-        let mut accepted = vec![None; left.len()];
-        decide::accept(&pairs, &scores, 0.0)
-            .into_iter()
-            .for_each(|index| accepted[pairs[index].0 as usize] = Some(pairs[index].1));
-        let entries = pairs.iter().zip(scores).take(judged).map(|(&(left, right), log_odds)| (left, right, log_odds));
-        Ok(Self { log_odds: SparseRows::from_entries(left.len(), right.len(), entries), accepted })
-    }
-
-    /// Puts the candidates that the decider has judged first, scored by their log-odds, and the others below them.
-    fn reorder(&self, document: u32, ranked: &mut Vec<(u32, f32)>) {
-        let judged = top_k(self.log_odds.row(document as usize), usize::MAX);
-        let Some(&(_, lowest)) = judged.last() else { return };
-        ranked.retain(|(candidate, _)| judged.iter().all(|entry| entry.0 != *candidate));
-        let shift = ranked.first().map_or(0.0, |best| lowest - 1.0 - best.1);
-        *ranked =
-            judged.into_iter().chain(ranked.iter().map(|&(candidate, score)| (candidate, score + shift))).collect();
-    }
 }

@@ -13,22 +13,30 @@
 //! # Ok::<(), crossmatch::Error>(())
 //! ```
 
+mod by_topics;
+// The hidden modules are public for the lab, which measures their parts. They are not a stable interface.
+#[doc(hidden)]
 pub mod corpus;
+#[doc(hidden)]
 pub mod decide;
 mod file;
+#[doc(hidden)]
 pub mod fit;
 mod lexicon;
 mod matching;
 mod model;
 mod options;
+#[doc(hidden)]
 pub mod rank;
 mod report;
 #[cfg(test)]
 mod tests;
 
+#[doc(inline)]
 pub use corpus::{DocumentColumns, KnownMatch, Side};
 pub use matching::{Match, Matches, match_documents};
 pub use model::TopicModel;
 pub use options::{Method, Seed, TopicInput, TopicOptions};
+#[doc(inline)]
 pub use rank::Signal;
 pub use report::*;

@@ -68,6 +68,7 @@ impl Clone for TopicModel {
 }
 
 impl TopicModel {
+    /// Finds topics, adds them up for each group, and learns to rank from the known matches.
     pub fn fit(input: TopicInput, options: &TopicOptions, progress: Progress) -> Result<Self> {
         let mut notes = Vec::new();
         let (corpus, sequences, pairs) = input.read(options, &mut notes, progress.part(0.0, 0.1))?;
@@ -96,6 +97,7 @@ impl TopicModel {
         })
     }
 
+    /// The collections, topics and groups.
     pub fn overview(&self) -> TopicOverview {
         let Summary { collections, topics, groups, mut notes, .. } = self.summary.clone();
         let ranking = &self.matcher.ranking;
@@ -133,6 +135,7 @@ impl TopicModel {
         Ok(Matches { matches: self.matcher.match_all(corpus, shares, top, progress)?, notes: self.overview().notes })
     }
 
+    /// Gives a topic another title.
     pub fn rename_topic(&mut self, id: usize, title: &str) -> Result<()> {
         self.topic(id)?;
         if title.trim().is_empty() {

@@ -7,8 +7,10 @@ use super::fit::MOST_TOPICS;
 use crate::table::Table;
 use crate::{Error, ErrorCode, Progress, Result};
 
+/// The tables that a fit is given.
 #[derive(Clone, Copy)]
 pub struct TopicInput<'a> {
+    /// A row for each document.
     pub left: &'a Table,
     /// Without it, the left documents are matched with each other.
     pub right: Option<&'a Table>,
@@ -38,14 +40,18 @@ pub enum Method {
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(untagged)]
 pub enum Seed {
+    /// A fixed seed.
     Number(u32),
+    /// `fresh`, or a number as text.
     Word(String),
 }
 
+/// How topics are fitted and matches are ranked. Every option has a default.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase", default)]
 pub struct TopicOptions {
+    /// The default is `blend`.
     pub method: Option<Method>,
     /// How many topics to look for. By default it follows the number of documents.
     pub topics: Option<usize>,
@@ -53,8 +59,11 @@ pub struct TopicOptions {
     pub one_to_one: Option<bool>,
     /// Words to ignore, beside the usual ones.
     pub stop_words: Option<Vec<String>>,
+    /// The default is 0.
     pub seed: Option<Seed>,
+    /// Which column of the left table holds what. Those left out are guessed.
     pub left_columns: Option<DocumentColumns>,
+    /// The same for the right table.
     pub right_columns: Option<DocumentColumns>,
 }
 
@@ -91,6 +100,7 @@ impl TopicOptions {
 
 impl TopicInput<'_> {
     /// The documents and the known matches. What was guessed or left out goes into `notes`.
+    #[doc(hidden)]
     pub fn read(
         self,
         options: &TopicOptions,

@@ -397,3 +397,44 @@ fn a_handful_of_documents_gives_topics_that_keep_their_subjects_apart() {
         }
     }
 }
+
+#[cfg(feature = "threads")]
+#[test]
+fn the_number_of_threads_changes_nothing() {
+    let planted = Planted::new(13);
+    let [one, three] = [1, 3].map(|threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| planted.fit(Method::Blend).to_bytes())
+    });
+    assert!(one == three);
+}
+
+#[test]
+fn shortlists_in_a_large_collection_find_what_scoring_every_candidate_finds() {
+    let mut rng = seeded(14);
+    let mut side = |count: usize| {
+        let row = |id: usize| {
+            let own = (0..6).map(|_| format!("s{}x{} ", id % 300, rng.random_range(0..12))).collect::<String>();
+            let common = (0..8).map(|_| format!("c{} ", rng.random_range(0..20))).collect::<String>();
+            [id.to_string(), own + &common, format!("g{}", id % 7), (id / 3).to_string()]
+        };
+        Table::from_rows(["id", "text", "group", "links"], (0..count).map(row))
+    };
+    let (left, right) = (side(1100), side(4200));
+    // The first document has more matches than a shortlist could spare.
+    let pairs = (0..200).map(|pair| [pair, pair + 300]).chain((1..40).map(|pair| [0, pair * 100]));
+    let known = Table::from_rows(["left_id", "right_id"], pairs.map(|pair| pair.map(|id: usize| id.to_string())));
+    for (method, known) in [(Method::Blend, None), (Method::Blend, Some(&known)), (Method::Cst, Some(&known))] {
+        let options = TopicOptions { method: Some(method), topics: Some(40), ..Default::default() };
+        let input = TopicInput { left: &left, right: Some(&right), known, facts: None };
+        let model = TopicModel::fit(input, &options, Progress::silent()).unwrap();
+        let (shortlisted, mut same) = (all_matches(&model, 5), 0);
+        assert_eq!(shortlisted.len(), 5 * 1100);
+        for found in shortlisted.chunks(5).step_by(10) {
+            let exact = model.matches(&found[0].left_id, &MatchOptions { side: None, top: Some(5) }).unwrap().matches;
+            same += found.iter().filter(|found| exact.iter().any(|exact| exact.right_id == found.right_id)).count();
+            assert!((found[0].score / exact[0].score - 1.0).abs() < 0.25, "{:?} against {}", found[0], exact[0].score);
+        }
+        assert!(same >= 5 * 110 * 95 / 100, "{method:?}: {same}");
+    }
+}

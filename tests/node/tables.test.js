@@ -46,3 +46,13 @@ test("a cancelled or released call rejects, and the next one works", async () =>
   await assert.rejects(released, { code: "released" });
   assert.equal((await readTable(large)).rowCount, 200_002);
 });
+
+test("a file past the limit is refused before it is loaded", async () => {
+  const huge = new File(Array(501).fill(new Blob([new Uint8Array(1e6)])), "huge.csv");
+  await assert.rejects(readTable(huge), { code: "too-large", message: /^huge\.csv: this is over the limit of 500,000,000 bytes/ });
+});
+
+test("half of an emoji in one cell does not cost the table", async () => {
+  const csv = await writeTable([{ id: "007", name: "cut 😀".slice(0, -1) }], "csv");
+  assert.match(new TextDecoder().decode(csv), /^id,name\n007,cut \ufffd+\n$/);
+});

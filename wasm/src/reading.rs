@@ -1,10 +1,13 @@
 //! A table that has been read, on its way to JavaScript.
 
 use crossmatch::table::{Layout, Reading};
+use crossmatch::{Error, ErrorCode};
 use serde::Serialize;
 use tsify::Tsify;
 
 const PREVIEW_ROWS: usize = 100;
+/// V8's limit, less room for the column names that are later joined to the rows.
+const LONGEST_STRING: usize = 530_000_000;
 
 #[derive(Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
@@ -19,23 +22,24 @@ pub struct PackedReading {
     rows_json: String,
 }
 
-impl From<Reading> for PackedReading {
-    fn from(Reading { table, layout }: Reading) -> Self {
-        struct Row<I>(I);
-        impl<'a, I: Iterator<Item = &'a str> + Clone> Serialize for Row<I> {
-            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                serializer.collect_seq(self.0.clone())
-            }
+impl TryFrom<Reading> for PackedReading {
+    type Error = Error;
+
+    fn try_from(Reading { table, layout }: Reading) -> Result<Self, Error> {
+        let rows_json = serde_json::to_string(&table.rows()).expect("cells are strings");
+        if rows_json.len() > LONGEST_STRING {
+            let message = "its cells take more than 530 MB, which is more than JavaScript holds; use the command line";
+            return Err(Error::new(ErrorCode::TooLarge, message).in_file(&table.name));
         }
-        let rows: Vec<_> = (0..table.row_count()).map(|row| Row(table.row(row))).collect();
-        Self {
-            rows_json: serde_json::to_string(&rows).expect("cells are strings"),
-            preview: rows.iter().take(PREVIEW_ROWS).map(|row| row.0.clone().map(str::to_owned).collect()).collect(),
-            row_count: rows.len(),
+        let preview = (0..table.row_count().min(PREVIEW_ROWS)).map(|row| table.row(row).map(str::to_owned).collect());
+        Ok(Self {
+            preview: preview.collect(),
+            row_count: table.row_count(),
             columns: table.columns().to_vec(),
-            name: table.name.clone(),
-            notes: table.notes.clone(),
+            name: table.name,
+            notes: table.notes,
             layout,
-        }
+            rows_json,
+        })
     }
 }

@@ -7,7 +7,7 @@ use crossmatch::topics::Side;
 use crossmatch::topics::corpus::{Corpus, Pairs};
 use crossmatch::topics::fit::variational::{self, Form};
 use crossmatch::topics::fit::{self, Fit, Problem};
-use crossmatch::topics::rank::{Evidence, Query, Scores, Signal, Walk, network};
+use crossmatch::topics::rank::{Evidence, Query, Scores, Signal, Tally, Walk, network};
 use ndarray::{Array1, Array2, s};
 
 use super::ranking::{Outcome, Ranker};
@@ -66,7 +66,7 @@ impl Task {
     fn measure(&self, score: impl Fn(usize, &Scores) -> Vec<f32>) -> Outcome {
         let corpus = &self.corpus;
         let evidence = Evidence::new(corpus, &self.pairs, Side::Left, self.one_to_one);
-        let mut scores = Scores::new(corpus, Side::Left);
+        let mut scores = Scores::new(corpus);
         let mut test = self.test.clone();
         test.sort_unstable();
         test.dedup();
@@ -133,7 +133,7 @@ impl Task {
         let walk = Walk::new(self.corpus.document_count(), edges);
         Ok(self.measure(|query, _| {
             let mut chances = vec![0.0; self.corpus.document_count()];
-            walk.from(query, |node, chance| chances[node] += chance);
+            walk.from(query, 0.0, &mut Tally::new(chances.len()), |node, chance| chances[node] += chance);
             chances.split_off(first_right)
         }))
     }

@@ -4,6 +4,7 @@ mod baselines;
 mod deciders;
 mod example;
 mod ranking;
+mod shortlists;
 mod splits;
 
 use anyhow::Result;
@@ -18,6 +19,8 @@ pub enum Command {
     Baselines(Selection),
     /// Measure the one-to-one deciders on the English-Chinese sets
     Decide(Selection),
+    /// Compare ranking through an index with scoring every pair
+    Shortlists(Selection),
 }
 
 #[derive(clap::Args)]
@@ -43,6 +46,7 @@ pub fn run(command: Command) -> Result<()> {
         Command::Train => example::train(),
         Command::Rank(selection) => ranking::report(&selection, ranking::PRODUCT_METHODS),
         Command::Baselines(selection) => ranking::report(&selection, baselines::METHODS),
+        Command::Shortlists(selection) => shortlists::report(&selection),
         Command::Decide(selection) => deciders::report(&selection),
     }
 }

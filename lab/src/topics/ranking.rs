@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use crossmatch::Progress;
-use crossmatch::topics::{Method, TopicOptions, match_documents};
+use crossmatch::topics::{Match, Method, TopicOptions, match_documents};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Selection;
@@ -21,7 +21,10 @@ pub const PRODUCT_METHODS: &[Ranker] = &[
 /// Exactly what `crossmatch match` does.
 fn product(set: &DataSet, split: &Split, method: Method) -> Result<Outcome> {
     let options = TopicOptions { method: Some(method), one_to_one: Some(set.one_to_one), ..Default::default() };
-    let matches = match_documents(set.input(split), &options, usize::MAX, Progress::silent())?.matches;
+    Ok(outcome(split, &match_documents(set.input(split), &options, usize::MAX, Progress::silent())?.matches))
+}
+
+pub fn outcome(split: &Split, matches: &[Match]) -> Outcome {
     let test: FxHashSet<(&str, &str)> =
         split.test.iter().map(|(left, right)| (left.as_str(), right.as_str())).collect();
     let mut queries = FxHashMap::<&str, (Vec<usize>, usize)>::default();
@@ -29,7 +32,7 @@ fn product(set: &DataSet, split: &Split, method: Method) -> Result<Outcome> {
     for hit in matches.iter().filter(|found| test.contains(&(found.left_id.as_str(), found.right_id.as_str()))) {
         queries.entry(&hit.left_id).or_default().0.push(hit.rank);
     }
-    Ok(queries.into_values().collect())
+    queries.into_values().collect()
 }
 
 /// P@3, P@20, MAP, R@3, R@20 and MRR of one query.
@@ -41,20 +44,20 @@ fn measures((ranks, relevant): &(Vec<usize>, usize)) -> [f64; 6] {
     [within(3) / 3.0, within(20) / 20.0, precisions / relevant, within(3) / relevant, within(20) / relevant, reciprocal]
 }
 
+pub fn mean_measures(queries: &Outcome) -> [f64; 6] {
+    std::array::from_fn(|measure| {
+        queries.iter().map(|query| measures(query)[measure]).sum::<f64>() / queries.len() as f64
+    })
+}
+
 pub fn report(selection: &Selection, rankers: &[Ranker]) -> Result<()> {
     println!("| Set | Method | P@3 | P@20 | MAP | R@3 | R@20 | MRR |\n|---|---|---|---|---|---|---|---|");
     for set in splits::selected(selection) {
         let set = set?;
         for (name, rank) in rankers.iter().filter(|(name, _)| selection.wants(name)) {
             let queries = set.splits.iter().map(|split| rank(&set, split)).collect::<Result<Vec<_>>>()?.concat();
-            let mean = |measure: usize| {
-                queries.iter().map(|query| measures(query)[measure]).sum::<f64>() / queries.len() as f64
-            };
-            println!(
-                "| {} | {name} | {} |",
-                set.name,
-                (0..6).map(|measure| format!("{:.3}", mean(measure))).collect::<Vec<_>>().join(" | ")
-            );
+            let means = mean_measures(&queries).map(|mean| format!("{mean:.3}"));
+            println!("| {} | {name} | {} |", set.name, means.join(" | "));
         }
     }
     Ok(())

@@ -24,19 +24,44 @@ use crate::model_file::{ModelReader, ModelWriter, ensure};
 use crate::nn::Weights;
 use crate::text::{SparseRows, Vocabulary};
 
+/// A published way to turn a set of names into one vector.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "kebab-case")]
 pub enum SetMethod {
+    /// Counts of its words.
     BagOfWords,
+    /// Counts of its words, weighted by their rarity.
     TfIdf,
+    /// The sum of a random vector for each word.
     Random,
+    /// The weighted mean of its entities' word2vec vectors.
     Word2vec,
+    /// The state of an LSTM that was trained to repeat the set.
     Seq2seq,
+    /// The same with attention, which ignores order.
     Set2set,
+    /// An LSTM trained to tell which entities and classes go with the set.
     UniversalSchema,
+    /// Universal Schema with set2set as its encoder.
     UniversalSchemaSet2set,
+    /// A learned, attention-weighted sum of its entities' vectors.
     LearnedAggregation,
+}
+
+impl SetMethod {
+    /// Every method.
+    pub const ALL: [Self; 9] = [
+        Self::BagOfWords,
+        Self::TfIdf,
+        Self::Random,
+        Self::Word2vec,
+        Self::Seq2seq,
+        Self::Set2set,
+        Self::UniversalSchema,
+        Self::UniversalSchemaSet2set,
+        Self::LearnedAggregation,
+    ];
 }
 
 impl fmt::Display for SetMethod {
@@ -59,6 +84,7 @@ pub fn entity_token(key: &str) -> String {
 }
 
 #[derive(Clone, Debug)]
+#[doc(hidden)]
 pub struct SetEncoder {
     pub method: SetMethod,
     /// Words, and for the methods built on word2vec also entities.
@@ -130,6 +156,7 @@ impl SetEncoder {
 }
 
 #[derive(Clone, Debug)]
+#[doc(hidden)]
 pub struct Study {
     pub encoder: SetEncoder,
     /// The vector of each reference column, and its class.

@@ -64,6 +64,11 @@ pub(super) fn is_compact_date(text: &str) -> bool {
     text.len() == 8 && text.is_ascii() && is_year(&text[..4]) && within(&text[4..6], 12) && within(&text[6..], 31)
 }
 
+/// A spreadsheet's number for a day from 1954 to 2064, as in a file that was saved without its date format.
+pub(super) fn is_day_number(text: &str) -> bool {
+    text.len() == 5 && text.parse().is_ok_and(|day: u32| (20_000..60_000).contains(&day))
+}
+
 /// The first field of `h:mm` or `h:mm:ss`.
 fn clock(text: &str) -> Option<u32> {
     let (first, rest) = text.split_once(':')?;

@@ -30,7 +30,7 @@ const CURRENCIES: &str = "\
     XPF XPT XSU XTS XUA XXX YER ZAR ZMW ZWG";
 
 fn is_listed(list: &str, code: &str) -> bool {
-    (2..=3).contains(&code.len()) && super::listed(list, code)
+    (2..=3).contains(&code.len()) && code.bytes().all(|letter| letter.is_ascii_uppercase()) && super::listed(list, code)
 }
 
 pub(super) fn is_country(code: &str) -> bool {

@@ -22,12 +22,13 @@ const MAJORITY: f32 = 0.7;
 
 macro_rules! value_types {
     ($($name:ident),*) => {
-        /// A `Quantity` is a number with a unit of measure.
+        /// An everyday kind of value. A `Quantity` is a number with a unit of measure.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
         #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
-        pub enum ValueType { $($name),* }
+        pub enum ValueType { $(#[doc = concat!("The class `", stringify!($name), "`.")] $name),* }
 
         impl ValueType {
+            /// Every type.
             pub const ALL: [Self; [$(ValueType::$name),*].len()] = [$(Self::$name),*];
 
             /// The type as a column's class.
@@ -45,24 +46,29 @@ value_types! {
 /// A column's type, and the share of its filled cells that fit it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Typing {
+    /// The type.
     pub value_type: ValueType,
+    /// From 0 to 1.
     pub share: f32,
 }
 
 fn listed(list: &str, word: &str) -> bool {
-    // The substring search is vectorised, and rules out nearly every word.
-    list.contains(word) && list.split(' ').any(|entry| entry == word)
+    let is_edge = |at: Option<usize>| at.and_then(|at| list.as_bytes().get(at)).is_none_or(|&byte| byte == b' ');
+    let Some(&first) = word.as_bytes().first().filter(|_| !word.contains(' ')) else { return false };
+    memchr::memchr_iter(first, list.as_bytes())
+        .any(|at| is_edge(at.checked_sub(1)) && is_edge(Some(at + word.len())) && list[at..].starts_with(word))
 }
 
 /// Whether a cell says nothing about its column's type. Such cells are skipped when typing, never changed.
 pub fn is_placeholder(cell: &str) -> bool {
     let cell = cell.trim();
-    ["", "-", "--", "–", "—", "?", "n/a", "na", "#n/a", "null", "none", "nan", "unknown", "tba", "tbd"]
-        .iter()
-        .any(|placeholder| cell.eq_ignore_ascii_case(placeholder))
+    let placeholders =
+        ["", "-", "--", "–", "—", "?", "n/a", "na", "#n/a", "null", "none", "nan", "unknown", "tba", "tbd"];
+    cell.len() <= "unknown".len() && placeholders.iter().any(|placeholder| cell.eq_ignore_ascii_case(placeholder))
 }
 
 impl ValueType {
+    /// The type with this [`name`](Self::name).
     pub fn named(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|kind| kind.name() == name)
     }
@@ -83,7 +89,9 @@ impl ValueType {
             || match self {
                 Self::Percentage | Self::Money | Self::Quantity | Self::Duration => figures::number(text).is_some(),
                 Self::Coordinates => text.replace(',', ".").parse::<f32>().is_ok_and(|degrees| degrees.abs() <= 180.0),
-                Self::Date => calendar::is_compact_date(text) || calendar::is_year(text),
+                Self::Date => {
+                    calendar::is_compact_date(text) || calendar::is_year(text) || calendar::is_day_number(text)
+                }
                 Self::Boolean => text == "0" || text == "1",
                 Self::Phone => contacts::may_be_phone(text),
                 Self::PostalCode => contacts::may_be_postal_code(text),
@@ -173,11 +181,13 @@ impl<'a> Cell<'a> {
 /// Types a column from its name, which may be empty, and its cells.
 /// Gives `None` for an empty column, and for names and titles that only a pack could tell apart.
 pub fn value_type<'a>(name: &str, cells: impl IntoIterator<Item = &'a str>) -> Option<Typing> {
-    let mut filled: Vec<&str> = cells.into_iter().filter(|cell| !is_placeholder(cell)).collect();
-    // Sorted, so that the sample does not depend on the order of rows.
+    // Sorted, so that the sample does not depend on the order of rows. The first bytes, as a number, settle most pairs.
+    let head = |cell: &str| u64::from_be_bytes(std::array::from_fn(|at| cell.as_bytes().get(at).copied().unwrap_or(0)));
+    let mut filled: Vec<_> =
+        cells.into_iter().filter(|cell| !is_placeholder(cell)).map(|cell| (head(cell), cell)).collect();
     filled.sort_unstable();
     let sample = filled.iter().step_by(filled.len().div_ceil(SAMPLE).max(1));
-    let column = Column { hints: Hints::of(name), cells: sample.map(|cell| Cell::new(cell)).collect() };
+    let column = Column { hints: Hints::of(name), cells: sample.map(|(_, cell)| Cell::new(cell)).collect() };
     if column.cells.is_empty() {
         return None;
     }
@@ -275,7 +285,10 @@ impl Column<'_> {
         if is_whole && (self.named_as(Year) || (recent >= 0.85 && !is_amount)) {
             return Some(Year);
         }
-        if self.share(|cell| calendar::is_compact_date(&cell.folded)) >= 0.95 && !is_amount {
+        let is_day = |cell: &Cell| {
+            calendar::is_compact_date(&cell.folded) || (self.hints.says(Date) && calendar::is_day_number(&cell.folded))
+        };
+        if self.share(is_day) >= 0.95 && !is_amount {
             return Some(Date);
         }
         let is_binary = self.share(|cell| Boolean.admits(cell)) == 1.0;

@@ -31,11 +31,17 @@ pub struct Document {
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(default, deny_unknown_fields)]
 pub struct DocumentColumns {
+    /// Names each document.
     pub id: Option<String>,
+    /// Its title.
     pub title: Option<String>,
+    /// Its text.
     pub text: Option<String>,
+    /// Who it belongs to.
     pub group: Option<String>,
+    /// A date with a four-digit year.
     pub year: Option<String>,
+    /// The ids of related documents of the same collection.
     pub links: Option<String>,
 }
 
@@ -145,9 +151,9 @@ fn wordiest(table: &Table, taken: &[Option<usize>; 6]) -> Option<usize> {
 
 /// The ids of a JSON array, or of a list with `;`, `,` or `|` between them.
 fn ids_in(cell: &str) -> Vec<String> {
-    match serde_json::from_str::<Vec<serde_json::Value>>(cell) {
-        Ok(ids) => ids.iter().map(|id| id.as_str().map_or_else(|| id.to_string(), str::to_owned)).collect(),
-        Err(_) => cell.split([';', ',', '|']).map(str::trim).filter(|id| !id.is_empty()).map(str::to_owned).collect(),
+    match cell.starts_with('[').then(|| serde_json::from_str::<Vec<serde_json::Value>>(cell)) {
+        Some(Ok(ids)) => ids.iter().map(|id| id.as_str().map_or_else(|| id.to_string(), str::to_owned)).collect(),
+        _ => cell.split([';', ',', '|']).map(str::trim).filter(|id| !id.is_empty()).map(str::to_owned).collect(),
     }
 }
 

@@ -13,36 +13,42 @@ pub use documents::{Document, DocumentColumns, Source};
 pub use pairs::{KnownMatch, Pairs};
 use serde::{Deserialize, Serialize};
 pub(crate) use stop_words::is_boilerplate;
-pub(crate) use terms::{Analyzer, BREAK, Terms};
+pub(crate) use terms::{Analyzer, BREAK, Terms, count};
 
 use self::terms::TermCounter;
 use crate::table::some_of;
 use crate::text::SparseRows;
 use crate::{Error, ErrorCode, Progress, Result};
 
+/// One of the two collections.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub enum Side {
+    /// The first.
     #[default]
     Left,
+    /// The second.
     Right,
 }
 
 impl Side {
+    /// Left, then right.
     pub const BOTH: [Self; 2] = [Self::Left, Self::Right];
 
+    /// The opposite side.
     #[must_use]
     pub fn other(self) -> Self {
         if self == Self::Left { Self::Right } else { Self::Left }
     }
 
+    /// `left` or `right`.
     pub fn name(self) -> &'static str {
         ["left", "right"][self]
     }
 
     /// Puts a value of this side and one of the other in left, right order; or the reverse.
-    pub fn order<T>(self, own: T, other: T) -> (T, T) {
+    pub(crate) fn order<T>(self, own: T, other: T) -> (T, T) {
         if self == Self::Left { (own, other) } else { (other, own) }
     }
 }
@@ -104,8 +110,8 @@ impl Corpus {
         for source in sources {
             let (mut counts, mut title_counts) = (SparseRows::new(terms.len()), SparseRows::new(terms.len()));
             for (sequence, title_length) in remaining.by_ref().take(source.documents.len()) {
-                counts.push(terms::count(sequence));
-                title_counts.push(terms::count(&sequence[..title_length]));
+                counts.push(count(sequence));
+                title_counts.push(count(&sequence[..title_length]));
             }
             let collection = Collection::new(source, counts, title_counts, &terms);
             check_text(&collection, notes)?;

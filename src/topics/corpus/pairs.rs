@@ -9,11 +9,14 @@ use crate::table::{Table, some_of};
 use crate::text::SparseRows;
 use crate::{Error, ErrorCode, Result};
 
+/// What the user knows of a pair of documents.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct KnownMatch {
+    /// The left document.
     pub left_id: String,
+    /// The right document.
     pub right_id: String,
     /// True, the default, for a match; false for "not these two"; and null to take an earlier answer back.
     #[serde(default = "confirmed")]

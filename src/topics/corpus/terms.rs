@@ -52,14 +52,10 @@ impl Analyzer {
         }
         Some(stem(&folded)).filter(|stem| !self.lookup.contains(stem))
     }
-
-    /// How often each stem of `vocabulary` is in the text.
-    pub(crate) fn count(&self, text: &str, vocabulary: &Vocabulary) -> Vec<(u32, f32)> {
-        count(&words(text).filter_map(|word| vocabulary.id(&self.stem(&text[word])?)).collect::<Vec<_>>())
-    }
 }
 
-pub(super) fn count(sequence: &[u32]) -> Vec<(u32, f32)> {
+/// Each term of a sequence, ascending, with how often it occurs.
+pub(crate) fn count(sequence: &[u32]) -> Vec<(u32, f32)> {
     let mut sorted: Vec<u32> = sequence.iter().copied().filter(|&term| term != BREAK).collect();
     sorted.sort_unstable();
     sorted.chunk_by(u32::eq).map(|run| (run[0], run.len().min(HIGHEST_COUNT) as f32)).collect()
@@ -101,7 +97,8 @@ impl Terms {
 
     pub fn vector(&self, text: &str) -> Vec<(u32, f32)> {
         let mut counts = SparseRows::new(self.len());
-        counts.push(self.analyzer.count(text, &self.stems));
+        let known = words(text).filter_map(|word| self.stems.id(&self.analyzer.stem(&text[word])?));
+        counts.push(count(&known.collect::<Vec<_>>()));
         self.weigh(&counts).row(0).collect()
     }
 }

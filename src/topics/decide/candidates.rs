@@ -5,8 +5,8 @@ use ndarray::{Array2, Axis};
 use super::TitleDictionary;
 use crate::math::softmax;
 use crate::topics::corpus::{Corpus, Pairs, Side};
-use crate::topics::rank::{Blend, Evidence, Query, SIGNALS, Scores};
-use crate::{Progress, Result, parallel};
+use crate::topics::rank::{Blend, Evidence, SIGNALS, Scores};
+use crate::{Progress, Result};
 
 const PER_DOCUMENT: usize = 10;
 const FOLDS: usize = 3;
@@ -81,17 +81,14 @@ impl Candidates {
         let evidence = Evidence::new(corpus, pairs, Side::Left, true);
         let dictionary = TitleDictionary::learn(corpus, &pairs.known);
         let answers = Pairs::partners(corpus, held_out.unwrap_or_default(), Side::Left);
-        let mut free: Vec<usize> =
-            (0..answers.row_count()).filter(|&left| evidence.partners.columns(left).is_empty()).collect();
+        let mut free = evidence.unmatched();
         if held_out.is_some() {
             // The documents with no answer stay, as far as there is room: they compete for the same partners.
-            free.sort_by_key(|&left| answers.columns(left).is_empty());
+            free.sort_by_key(|&left| answers.columns(left as usize).is_empty());
             free.truncate(MOST_EXAMPLES);
         }
-        let candidates_of = |scores: &mut Scores, index: usize| {
-            let (left, answers) = (free[index] as u32, answers.columns(free[index]));
-            let query = Query::of_document(corpus, Side::Left, left);
-            let mut ranked = blend.rank(corpus, &evidence, &query, PER_DOCUMENT + 1, scores);
+        let candidates_of = |index: usize, mut ranked: Vec<(u32, f32)>, scores: &Scores| {
+            let (left, answers) = (free[index], answers.columns(free[index] as usize));
             ranked.retain(|(right, _)| !index.is_multiple_of(ORPHAN_EVERY) || !answers.contains(right));
             ranked.truncate(PER_DOCUMENT);
             let log_total = softmax(&mut ranked.iter().map(|&(_, score)| score).collect::<Vec<_>>());
@@ -114,7 +111,7 @@ impl Candidates {
             };
             ranked.iter().map(describe).collect::<Vec<_>>()
         };
-        let described = parallel::map_with(0..free.len(), || Scores::new(corpus, Side::Left), candidates_of);
+        let described = blend.rank_each(corpus, &evidence, &free, PER_DOCUMENT + 1, Progress::silent(), candidates_of);
         let (pairs, features, labels): (Vec<_>, Vec<_>, Vec<_>) = described.into_iter().flatten().collect();
         let features = Array2::from_shape_vec((pairs.len(), FEATURES), features.concat()).expect("a row for each pair");
         Self { pairs, features, labels }

@@ -1,10 +1,12 @@
 //! Decides which pairs are the same, where each document has at most one match: articles across languages, say.
 
 mod candidates;
+mod decision;
 mod dictionary;
 mod factor_graph;
 
 pub use candidates::{Candidates, Task, TopicVectors};
+pub(super) use decision::Decision;
 pub use dictionary::TitleDictionary;
 pub use factor_graph::FactorGraph;
 

@@ -6,7 +6,7 @@
 use rand::RngExt;
 
 use crate::Progress;
-use crate::math::{add_scaled, seeded, top_k};
+use crate::math::{add_scaled, seeded};
 use crate::text::SparseRows;
 
 const ROUNDS: usize = 6;
@@ -29,7 +29,7 @@ pub(super) fn cluster(counts: &SparseRows, clusters: usize, seed: u64, progress:
         .for_each(|(document, word, weight)| sums[word as usize * clusters + assigned[document as usize]] += weight);
     sums.iter().zip((0..clusters).cycle()).for_each(|(sum, cluster)| squares[cluster] += sum * sum);
 
-    let mut products = vec![0.0; clusters];
+    let (mut products, mut gains) = (vec![0.0; clusters], vec![0.0; clusters]);
     for round in 0..ROUNDS {
         progress.report("Finding topics", round as f32 / ROUNDS as f32);
         for (document, home) in
@@ -41,11 +41,11 @@ pub(super) fn cluster(counts: &SparseRows, clusters: usize, seed: u64, progress:
             });
             products[*home] -= 1.0;
             squares[*home] = (squares[*home] - 2.0 * products[*home] - 1.0).max(0.0);
-            let gains = squares
-                .iter()
-                .zip(&products)
-                .map(|(square, product)| (square + 2.0 * product + 1.0).max(0.0).sqrt() - square.sqrt());
-            let best = top_k((0..).zip(gains), 1)[0].0 as usize;
+            for ((gain, square), product) in gains.iter_mut().zip(&squares).zip(&products) {
+                let joined = square + 2.0 * product + 1.0;
+                *gain = if joined > 0.0 { joined.sqrt() } else { 0.0 } - square.sqrt();
+            }
+            let best = (0..clusters).fold(0, |best, cluster| if gains[cluster] > gains[best] { cluster } else { best });
             squares[best] = (squares[best] + 2.0 * products[best] + 1.0).max(0.0);
             if best != *home {
                 for (word, weight) in vectors.row(document) {

@@ -6,11 +6,12 @@
 //! published one.
 
 mod clusters;
-mod kernel;
+pub(super) mod kernel;
+mod state;
 mod sweeps;
 pub mod variational;
 
-use ndarray::{Array2, Axis};
+use ndarray::Array2;
 pub use sweeps::{cst, lda};
 
 use super::corpus::{Corpus, Pairs, Side, is_boilerplate};
@@ -46,15 +47,13 @@ impl Problem {
     pub fn new(corpus: &Corpus, pairs: &Pairs) -> (Self, Vec<u32>) {
         let terms = topic_terms(corpus);
         let mut words = vec![None; corpus.terms.len()];
-        terms.iter().zip(0..).for_each(|(&term, word)| words[term as usize] = Some(word));
+        terms.iter().zip(0..).for_each(|(&term, word)| words[term as usize] = Some((word, word_weight(corpus, term))));
         let mut counts = SparseRows::new(terms.len());
         for (side, document) in corpus.documents() {
             let row = corpus.side(side).counts.row(document as usize);
-            counts.push(
-                row.filter_map(|(term, count)| {
-                    Some((words[term as usize]?, weighted(count, word_weight(corpus, term))))
-                }),
-            );
+            counts.push(row.filter_map(|(term, count)| {
+                words[term as usize].map(|(word, weight)| (word, weighted(count, weight)))
+            }));
         }
         (Self { counts, left_count: corpus.side(Side::Left).len(), partners: pairs.by_position(corpus) }, terms)
     }
@@ -152,7 +151,8 @@ impl Fit {
         let mut shares = SparseRows::new(self.document_topics.ncols());
         for counts in self.document_topics.rows() {
             let total = counts.sum().max(f32::MIN_POSITIVE);
-            let row = (0..).zip(counts).map(|(topic, count)| (topic, half::f16::from_f32(count / total).to_f32()));
+            let larger = (0..).zip(counts).filter(|&(_, &count)| count >= 0.5 * LEAST_SHARE * total);
+            let row = larger.map(|(topic, count)| (topic, half::f16::from_f32(count / total).to_f32()));
             shares.push(row.filter(|&(_, share)| share >= LEAST_SHARE));
         }
         shares
@@ -160,7 +160,9 @@ impl Fit {
 
     /// The fit with only these topics, in this order.
     pub(crate) fn select(&self, topics: &[usize]) -> Self {
-        let select = |counts: &Array2<f32>| counts.select(Axis(1), topics);
+        let select = |counts: &Array2<f32>| {
+            Array2::from_shape_fn((counts.nrows(), topics.len()), |(row, topic)| counts[[row, topics[topic]]])
+        };
         Self { word_topics: self.word_topics.each_ref().map(select), document_topics: select(&self.document_topics) }
     }
 }

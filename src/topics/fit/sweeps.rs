@@ -3,13 +3,12 @@
 //!
 //! A sweep reads the old counts and builds new ones from zero, so nothing is stored for each word of a document.
 
-use ndarray::{Array2, s};
+use ndarray::Array2;
 
 use super::clusters::cluster;
-use super::kernel::{self, LANES, Step};
-use super::{ALPHA, ETA, Fit, Problem, TIE};
+use super::state::State;
+use super::{Fit, Problem};
 use crate::Progress;
-use crate::math::add_scaled;
 use crate::text::SparseRows;
 
 pub(super) const START_SWEEPS: usize = 10;
@@ -20,7 +19,6 @@ const UNCLUSTERED: f32 = 0.2;
 /// In fewer documents most words occur once or twice. Taking away their own share leaves nothing, and they would swap
 /// topics at every sweep; plain EM is stable.
 const LEAST_FOR_CORRECTION: usize = 200;
-const STAGE: &str = "Finding topics";
 
 /// The Cross-Source Topic model.
 pub fn cst(problem: &Problem, topics: usize, seed: u64, progress: Progress) -> Fit {
@@ -76,109 +74,5 @@ fn sweep(problem: &Problem, start: [Array2<f32>; 2], topics: usize, sweeps: usiz
         let progress = progress.part(number as f32 / sweeps as f32, (number + 1) as f32 / sweeps as f32);
         state.sweep(number > 0 && problem.counts.row_count() >= LEAST_FOR_CORRECTION, progress);
     }
-    let unpadded = |values: Vec<f32>| {
-        let padded = Array2::from_shape_vec((values.len() / state.width, state.width), values).expect("whole rows");
-        padded.slice_move(s![.., ..topics])
-    };
-    Fit { word_topics: state.word_topics.map(unpadded), document_topics: unpadded(state.document_topics) }
-}
-
-/// Tables with a row of `width` values for each word or document. Columns past `topics` stay zero.
-struct State<'a> {
-    problem: &'a Problem,
-    topics: usize,
-    width: usize,
-    word_topics: [Vec<f32>; 2],
-    old_word_topics: [Vec<f32>; 2],
-    document_topics: Vec<f32>,
-    /// The words drawn through each document's mix, its partners' words among them.
-    drawn: Vec<f32>,
-}
-
-impl<'a> State<'a> {
-    fn new(problem: &'a Problem, start: [Array2<f32>; 2], topics: usize) -> Self {
-        let width = topics.next_multiple_of(LANES);
-        let word_topics = start.map(|start| {
-            let mut padded = Array2::zeros((start.nrows(), width));
-            padded.slice_mut(s![.., ..topics]).assign(&start);
-            padded.into_raw_vec_and_offset().0
-        });
-        let per_document = vec![0.0; problem.counts.row_count() * width];
-        let old_word_topics = word_topics.clone();
-        Self {
-            problem,
-            topics,
-            width,
-            word_topics,
-            old_word_topics,
-            document_topics: per_document.clone(),
-            drawn: per_document,
-        }
-    }
-
-    /// Makes the counts the old counts, with each source borrowing from the other. Returns 1 / size of each topic.
-    fn turn_over(&mut self) -> [Vec<f32>; 2] {
-        std::mem::swap(&mut self.word_topics, &mut self.old_word_topics);
-        self.word_topics.iter_mut().for_each(|counts| counts.fill(0.0));
-        let [left, right] = &mut self.old_word_topics;
-        for (left, right) in left.iter_mut().zip(right) {
-            (*left, *right) = (*left + TIE * *right, *right + TIE * *left);
-        }
-        self.old_word_topics.each_ref().map(|counts| {
-            let mut sizes = vec![self.problem.counts.width() as f32 * ETA; self.width];
-            counts.chunks_exact(self.width).for_each(|row| add_scaled(&mut sizes, 1.0, row));
-            sizes.iter().enumerate().map(|(topic, size)| if topic < self.topics { size.recip() } else { 0.0 }).collect()
-        })
-    }
-
-    fn sweep(&mut self, removes_own_share: bool, progress: Progress) {
-        let inverse_sizes = self.turn_over();
-        let (problem, width) = (self.problem, self.width);
-        let mut mixes = std::mem::replace(&mut self.drawn, vec![0.0; self.document_topics.len()]);
-        let masses: Vec<f32> = mixes
-            .chunks_exact_mut(width)
-            .map(|mix| {
-                let mass = mix.iter().sum::<f32>() + self.topics as f32 * ALPHA;
-                mix.iter_mut().for_each(|count| *count = (*count + ALPHA) / mass);
-                mass
-            })
-            .collect();
-        let mix = |document: usize| &mixes[document * width..][..width];
-        let [mut pooled, mut weights, mut own_share, mut scratch] = std::array::from_fn(|_| vec![0.0; width]);
-
-        self.document_topics.fill(0.0);
-        for (document, counts) in self.document_topics.chunks_exact_mut(width).enumerate() {
-            if document % 1024 == 0 {
-                progress.report(STAGE, document as f32 / masses.len() as f32);
-            }
-            pooled.fill(0.0);
-            own_share.fill(0.0);
-            for (source, chance) in problem.sources(document) {
-                add_scaled(&mut pooled, chance, mix(source));
-                add_scaled(&mut own_share, chance * chance / masses[source], mix(source));
-            }
-            let side = problem.side(document);
-            for (((weight, own), pooled), inverse_size) in
-                weights.iter_mut().zip(&mut own_share).zip(&pooled).zip(&inverse_sizes[side])
-            {
-                *weight = pooled * inverse_size;
-                *own *= inverse_size / pooled;
-            }
-            let step = Step {
-                weights: &weights,
-                own_share: removes_own_share.then_some(&own_share),
-                old: &self.old_word_topics[side],
-                new: &mut self.word_topics[side],
-                counts,
-                scratch: &mut scratch,
-            };
-            kernel::spread(step, problem.counts.columns(document), problem.counts.values(document));
-            for (source, chance) in problem.sources(document) {
-                let drawn = &mut self.drawn[source * width..][..width];
-                for (((drawn, mix), pooled), count) in drawn.iter_mut().zip(mix(source)).zip(&pooled).zip(&*counts) {
-                    *drawn += chance * mix / pooled * count;
-                }
-            }
-        }
-    }
+    state.into_fit()
 }

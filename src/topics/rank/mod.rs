@@ -2,13 +2,20 @@
 //! the known matches. Topics are not among them: they add nothing to these, and would cost a fit for each fold.
 
 mod blend;
+mod evidence;
+mod learning;
 mod ridge;
 mod scores;
+pub(super) mod shortlist;
 mod signals;
+mod tally;
 mod walk;
 
-pub use blend::{Blend, LEAST_KNOWN};
+pub use blend::Blend;
+pub use evidence::{Evidence, network};
+pub(crate) use learning::LEAST_KNOWN;
 pub use scores::Scores;
 pub(crate) use signals::SIGNALS;
-pub use signals::{Evidence, Query, Signal, network};
+pub use signals::{Query, Signal};
+pub use tally::Tally;
 pub use walk::Walk;

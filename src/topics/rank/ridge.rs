@@ -7,7 +7,7 @@ use crate::math::{add_scaled, dot, top_k};
 use crate::text::SparseRows;
 
 /// Taking hundreds changes no ranking measurably.
-const NEAREST: usize = 64;
+pub(super) const NEAREST: usize = 64;
 const MOST_STEPS: usize = 8;
 /// Stop when the squared residual has shrunk by this much.
 const TOLERANCE: f32 = 1e-3;
@@ -15,6 +15,8 @@ const TOLERANCE: f32 = 1e-3;
 pub(super) struct Ridge {
     /// The matched documents.
     members: Vec<u32>,
+    /// Their vectors.
+    pub rows: SparseRows,
     /// For each term, the members that have it.
     postings: SparseRows,
 }
@@ -23,17 +25,24 @@ impl Ridge {
     pub fn new(vectors: &SparseRows, members: Vec<u32>) -> Self {
         let mut rows = SparseRows::new(vectors.width());
         members.iter().for_each(|&member| rows.push(vectors.row(member as usize)));
-        Self { postings: rows.transposed(), members }
+        Self { postings: rows.transposed(), rows, members }
     }
 
-    /// The weight of each near member in the query. `terms` is scratch, one zero for each term, and is left so.
-    pub fn solve(&self, vectors: &SparseRows, query: &[(u32, f32)], terms: &mut [f32]) -> Vec<(u32, f32)> {
+    /// The matched documents that are most like the query, with their cosines.
+    pub fn nearest(&self, query: &[(u32, f32)]) -> Vec<(u32, f32)> {
         let mut cosines = vec![0.0; self.members.len()];
         query.iter().for_each(|&(term, weight)| self.postings.add_row_to(term as usize, weight, &mut cosines));
-        let nearest = top_k((0..).zip(cosines).filter(|&(_, cosine)| cosine > 0.0), NEAREST);
-        let (near, mut residual): (Vec<u32>, Vec<f32>) =
-            nearest.into_iter().map(|(member, cosine)| (self.members[member as usize], cosine)).unzip();
+        self.documents(&top_k((0..).zip(cosines).filter(|&(_, cosine)| cosine > 0.0), NEAREST))
+    }
 
+    /// Turns indices into `rows` into documents.
+    pub fn documents(&self, found: &[(u32, f32)]) -> Vec<(u32, f32)> {
+        found.iter().map(|&(member, cosine)| (self.members[member as usize], cosine)).collect()
+    }
+
+    /// The weight in the query of each of its `nearest`. `terms` is scratch, one zero for each term, and is left so.
+    pub fn solve(vectors: &SparseRows, nearest: &[(u32, f32)], terms: &mut [f32]) -> Vec<(u32, f32)> {
+        let (near, mut residual): (Vec<u32>, Vec<f32>) = nearest.iter().copied().unzip();
         let mut weights = vec![0.0; near.len()];
         let mut direction = residual.clone();
         let mut remaining = dot(&residual, &residual);
@@ -70,7 +79,8 @@ mod tests {
         // Cosines: 0.6 between the members, and 0.8 and 0.96 to the query. The third row is not a member.
         let vectors = SparseRows::from_entries(3, 2, [(0, 0, 1.0), (1, 0, 0.6), (1, 1, 0.8), (2, 1, 1.0)]);
         let mut terms = [0.0; 2];
-        let weights = Ridge::new(&vectors, vec![0, 1]).solve(&vectors, &[(0, 0.8), (1, 0.6)], &mut terms);
+        let nearest = Ridge::new(&vectors, vec![0, 1]).nearest(&[(0, 0.8), (1, 0.6)]);
+        let weights = Ridge::solve(&vectors, &nearest, &mut terms);
         let determinant = 2.0 * 2.0 - 0.6 * 0.6;
         let expected = [(1, (2.0 * 0.96 - 0.6 * 0.8) / determinant), (0, (2.0 * 0.8 - 0.6 * 0.96) / determinant)];
         assert_eq!(weights.len(), 2);

@@ -1,67 +1,86 @@
-//! One query's signals over all candidates. The memory is reused from query to query.
+//! One query's signals, over all candidates or over a shortlist. The memory is reused from query to query.
 
-use super::{SIGNALS, Signal};
+use super::SIGNALS;
+use super::evidence::Scratch;
 use crate::math::{add_scaled, dot};
-use crate::topics::corpus::{Corpus, Side};
+use crate::topics::corpus::Corpus;
 
 pub struct Scores {
-    /// For each signal, its value for each candidate.
+    /// The candidates that were measured, ascending, unless all were.
+    shortlist: Option<Vec<u32>>,
+    /// For each signal, its value for each of them. Empty for a signal that was not wanted.
     pub(super) values: [Vec<f32>; SIGNALS],
-    /// 1 for each candidate that may be offered to this query, else 0.
+    /// 1 for each of them that may be offered to this query, else 0.
     pub(super) open: Vec<f32>,
     /// The query in the other side's vocabulary.
     pub(crate) translation: Vec<(u32, f32)>,
-    /// Scratch: a zero for each term.
-    pub(super) terms: Vec<f32>,
+    pub(super) scratch: Scratch,
     /// Each signal's mean and the inverse of its deviation, which is zero where the signal tells nothing apart.
     scales: [(f32, f32); SIGNALS],
-    is_used: [bool; SIGNALS],
 }
 
 impl Scores {
-    pub fn new(corpus: &Corpus, from: Side) -> Self {
-        let zeros = vec![0.0; corpus.side(from.other()).len()];
+    pub fn new(corpus: &Corpus) -> Self {
         Self {
-            values: std::array::from_fn(|_| zeros.clone()),
-            open: zeros,
+            shortlist: None,
+            values: Default::default(),
+            open: Vec::new(),
             translation: Vec::new(),
-            terms: vec![0.0; corpus.terms.len()],
+            scratch: Scratch::new(corpus),
             scales: [(0.0, 0.0); SIGNALS],
-            is_used: [false; SIGNALS],
         }
     }
 
-    pub(super) fn reset(&mut self, open: &[f32]) {
-        for (values, is_used) in self.values.iter_mut().zip(&mut self.is_used) {
-            if std::mem::take(is_used) {
-                values.fill(0.0);
-            }
+    /// Zeros for all candidates.
+    pub(super) fn reset(&mut self, open: &[f32], wanted: [bool; SIGNALS]) {
+        for (values, is_wanted) in self.values.iter_mut().zip(wanted) {
+            values.clear();
+            values.resize(if is_wanted { open.len() } else { 0 }, 0.0);
         }
-        self.open.copy_from_slice(open);
-        self.scales = [(0.0, 0.0); SIGNALS];
+        open.clone_into(&mut self.open);
+        (self.shortlist, self.scales) = (None, [(0.0, 0.0); SIGNALS]);
         self.translation.clear();
     }
 
-    pub(super) fn standardise(&mut self, wanted: impl Fn(Signal) -> bool) {
-        self.is_used = Signal::ALL.map(wanted);
+    /// Values for a few candidates, ascending and all open, by their place among those and the signal.
+    pub(super) fn reset_to(&mut self, shortlist: &[u32], value: impl Fn(usize, usize) -> f32) {
+        self.reset(&vec![1.0; shortlist.len()], [false; SIGNALS]);
+        for (signal, values) in self.values.iter_mut().enumerate() {
+            values.extend((0..shortlist.len()).map(|slot| value(slot, signal)));
+        }
+        self.shortlist = Some(shortlist.to_vec());
+    }
+
+    pub(super) fn standardise(&mut self) {
         let count = dot(&self.open, &self.open).max(1.0);
-        for ((values, scale), _) in self.values.iter_mut().zip(&mut self.scales).zip(self.is_used).filter(|used| used.1)
-        {
+        let moments = self.values.each_mut().map(|values| {
             values.iter_mut().zip(&self.open).for_each(|(value, open)| *value *= open);
-            let (mean, mean_square) = (dot(values, &self.open) / count, dot(values, values) / count);
+            [dot(values, &self.open) / count, dot(values, values) / count]
+        });
+        self.set_moments(moments);
+    }
+
+    /// Each signal's mean and mean square over all the candidates that may be offered.
+    pub(super) fn set_moments(&mut self, moments: [[f32; 2]; SIGNALS]) {
+        self.scales = moments.map(|[mean, mean_square]| {
             let variance = mean_square - mean * mean;
             // Below this, the variance of a constant signal is rounding error.
-            *scale = (mean, if variance > 1e-4 * mean_square + 1e-12 { variance.sqrt().recip() } else { 0.0 });
-        }
+            (mean, if variance > 1e-4 * mean_square.abs() + 1e-12 { variance.sqrt().recip() } else { 0.0 })
+        });
+    }
+
+    fn slot(&self, candidate: u32) -> Option<usize> {
+        self.shortlist.as_ref().map_or(Some(candidate as usize), |list| list.binary_search(&candidate).ok())
     }
 
     pub fn is_open(&self, candidate: u32) -> bool {
-        self.open[candidate as usize] > 0.0
+        self.slot(candidate).is_some_and(|slot| self.open[slot] > 0.0)
     }
 
     /// A candidate's signals as they were measured.
     pub fn raw(&self, candidate: u32) -> [f32; SIGNALS] {
-        std::array::from_fn(|signal| self.values[signal][candidate as usize])
+        let slot = self.slot(candidate);
+        self.values.each_ref().map(|values| slot.and_then(|slot| values.get(slot)).copied().unwrap_or(0.0))
     }
 
     /// A candidate's signals, in deviations from the mean of this query's candidates.
@@ -83,6 +102,8 @@ impl Scores {
         for (values, weight) in self.values.iter().zip(weights).filter(|&(_, weight)| weight != 0.0) {
             add_scaled(&mut sums, weight, values);
         }
-        (0..).zip(sums).filter(|&(candidate, _)| self.is_open(candidate))
+        let shortlist = self.shortlist.as_deref();
+        let open = sums.into_iter().zip(&self.open).enumerate().filter(|(_, (_, open))| **open > 0.0);
+        open.map(move |(slot, (sum, _))| (shortlist.map_or(slot as u32, |list| list[slot]), sum))
     }
 }

@@ -1,5 +1,6 @@
 //! A random walk with restarts.
 
+use super::Tally;
 use crate::text::SparseRows;
 
 const STEPS: usize = 6;
@@ -25,23 +26,17 @@ impl Walk {
     }
 
     /// Calls `visit` with nodes and chances, which add up to the chance of finding the walker at each node.
-    pub fn from(&self, start: usize, mut visit: impl FnMut(usize, f32)) {
-        if self.steps.columns(start).is_empty() {
-            return;
-        }
-        let mut arrived = vec![0.0f32; self.steps.row_count()];
+    /// A node passes nothing on if that would be less than `least_step` for each edge. `arrived` is scratch.
+    pub fn from(&self, start: usize, least_step: f32, arrived: &mut Tally, mut visit: impl FnMut(usize, f32)) {
         let mut frontier = vec![(start as u32, 1.0)];
         for step in 1..=STEPS {
-            let mut reached = Vec::new();
-            for (node, mass) in frontier.drain(..).filter(|&(_, mass)| mass >= LEAST_MASS) {
-                for (to, chance) in self.steps.row(node as usize) {
-                    if arrived[to as usize] == 0.0 {
-                        reached.push(to);
-                    }
-                    arrived[to as usize] += (1.0 - RESTART) * mass * chance;
+            for (node, mass) in frontier {
+                let edges = self.steps.row(node as usize);
+                if mass >= LEAST_MASS && mass >= least_step * edges.len() as f32 {
+                    edges.for_each(|(to, chance)| arrived.add(to, (1.0 - RESTART) * mass * chance));
                 }
             }
-            frontier.extend(reached.into_iter().map(|node| (node, std::mem::take(&mut arrived[node as usize]))));
+            frontier = arrived.take();
             // A walker that is `step` steps out restarted that long ago, or has never restarted.
             let share = if step == STEPS { 1.0 } else { RESTART };
             frontier.iter().for_each(|&(node, mass)| visit(node as usize, share * mass));
@@ -64,7 +59,7 @@ mod tests {
         let edges = steps.indexed_iter().filter(|(_, chance)| **chance > 0.0);
         let walk = Walk::new(4, edges.map(|((from, to), chance)| (from as u32, to as u32, 8.0 * chance)));
         let mut found: Array1<f32> = &start * RESTART;
-        walk.from(0, |node, chance| found[node] += chance);
+        walk.from(0, 0.0, &mut Tally::new(4), |node, chance| found[node] += chance);
         assert!((found - expected).iter().all(|error| error.abs() < 1e-6));
     }
 }

@@ -18,30 +18,41 @@ const DEFAULT_TOP: usize = 20;
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct Span {
+    /// Plain text, never markup.
     pub text: String,
+    /// Whether to highlight it.
     pub is_marked: bool,
 }
 
+/// A document, ready to show.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct DocumentCard {
+    /// The collection that it is in.
     pub side: Side,
     /// Empty for new text.
     pub id: String,
+    /// Empty if it has none.
     pub title: String,
+    /// Empty if it has none.
     pub group: String,
+    /// Absent if it has none.
     pub year: Option<u16>,
     /// The text, or of a long one an excerpt. Empty in a model that was published without text.
     pub text: Vec<Span>,
+    /// Its weightiest words.
     pub key_terms: Vec<Span>,
 }
 
+/// Which documents to list. Those that pass every part are listed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase", default)]
 pub struct DocumentFilter {
+    /// Only documents of this side.
     pub side: Option<Side>,
+    /// Only documents of this group.
     pub group: Option<String>,
     /// Only documents that are about the topic with this id, most so first.
     pub topic: Option<usize>,
@@ -51,9 +62,11 @@ pub struct DocumentFilter {
     pub top: Option<usize>,
 }
 
+/// The documents that pass a filter.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 pub struct DocumentList {
+    /// The first few.
     pub documents: Vec<DocumentCard>,
     /// How many pass the filter.
     pub total: usize,
@@ -128,6 +141,7 @@ pub(super) fn mark(corpus: &Corpus, text: &str, marked: &[u32]) -> Vec<Span> {
 }
 
 impl TopicModel {
+    /// Documents by side, group, topic or name.
     pub fn list_documents(&self, filter: &DocumentFilter) -> Result<DocumentList> {
         let Documents { corpus, shares } = self.documents()?;
         let group = filter.group.as_deref().map(|name| self.find_group(name)).transpose()?;

@@ -15,6 +15,7 @@ const RIVALS: usize = 3;
 /// In choosing axes, this much of the other groups' share counts against a topic.
 const CONTRAST: f32 = 0.6;
 
+/// Which topics become the axes of a comparison.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase", default)]
@@ -25,18 +26,22 @@ pub struct CompareOptions {
     pub topics: Option<Vec<usize>>,
 }
 
+/// The figures of a radar chart.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 pub struct Comparison {
     /// Each with its share of all words.
     pub axes: Vec<TopicShare>,
+    /// In the order asked for.
     pub groups: Vec<GroupProfile>,
 }
 
+/// One group's figures.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct GroupProfile {
+    /// Its name, size and facts.
     #[serde(flatten)]
     pub group: Group,
     /// For each axis, the topic's mean share of the group's documents.
@@ -45,14 +50,19 @@ pub struct GroupProfile {
     pub counts: Vec<u32>,
     /// Its share of every topic, by id.
     pub topic_shares: Vec<f32>,
+    /// Its largest topics.
     pub main_areas: Vec<TopicShare>,
+    /// The groups whose topics are most like its own.
     pub rivals: Vec<Rival>,
+    /// Earliest first.
     pub years: Vec<YearProfile>,
 }
 
+/// A group that writes about the same topics.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 pub struct Rival {
+    /// The group's name.
     pub name: String,
     /// How much of the two groups' topic shares coincide, from 0 to 1.
     pub overlap: f32,
@@ -62,13 +72,18 @@ pub struct Rival {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 pub struct YearProfile {
+    /// The year.
     pub year: u16,
+    /// How many documents the group has of that year.
     pub documents: usize,
+    /// For each axis, the topic's mean share of those.
     pub shares: Vec<f32>,
+    /// For each axis, how many of those are about the topic.
     pub counts: Vec<u32>,
 }
 
 impl TopicModel {
+    /// Compares the groups of these names, by default on the topics that most set them apart.
     pub fn compare(&self, names: &[impl AsRef<str>], options: &CompareOptions) -> Result<Comparison> {
         if names.is_empty() || options.axes == Some(0) {
             return Err(Error::new(ErrorCode::InvalidOption, "a comparison needs at least one group and one axis"));

@@ -22,6 +22,7 @@ const COMMON_WEIGHT: f32 = 0.7;
 /// The known and the rejected matches that are listed.
 const SETTLED: usize = 50;
 
+/// Which matches of a query to give.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase", default)]
@@ -32,28 +33,37 @@ pub struct MatchOptions {
     pub top: Option<usize>,
 }
 
+/// One query's matches, with their reasons.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct ExplainedMatches {
+    /// The document that was named, or the new text.
     pub query: DocumentCard,
+    /// The query's main topics.
     pub topics: Vec<TopicShare>,
     /// Best first, without the known and the rejected ones.
     pub matches: Vec<ExplainedMatch>,
     /// The query's known matches, and its rejected ones: the first 50 of each.
     pub known: Vec<DocumentCard>,
+    /// The matches that the user has rejected.
     pub rejected: Vec<DocumentCard>,
+    /// What the user should know.
     pub notes: Vec<String>,
 }
 
+/// A match, and what speaks for it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct ExplainedMatch {
     /// One of the two ids is empty if the query is new text.
     pub left_id: String,
+    /// The right document.
     pub right_id: String,
+    /// From 1.
     pub rank: usize,
+    /// Higher is better. It orders one query's matches, and is not a probability.
     pub score: f32,
     /// These add up to the score, largest first. A method that ranks by topics alone has none.
     pub signals: Vec<SignalShare>,
@@ -61,13 +71,17 @@ pub struct ExplainedMatch {
     pub topics: Vec<TopicShare>,
     /// Both documents, with the words that tell for this match marked.
     pub document: DocumentCard,
+    /// The query, marked in the same way.
     pub query: DocumentCard,
 }
 
+/// One reason's part in a score.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 pub struct SignalShare {
+    /// The reason.
     pub signal: Signal,
+    /// What it added. It is negative where the candidate is below average on it.
     pub contribution: f32,
 }
 
@@ -102,7 +116,7 @@ impl TopicModel {
             None => DocumentCard { side: from, text: mark(corpus, text, marked), ..Default::default() },
         };
         let roots: Vec<f32> = query_shares.iter().map(|share| share.sqrt()).collect();
-        let mut scores = Scores::new(corpus, from);
+        let mut scores = Scores::new(corpus);
         let request = Request { from, query: &query, text_topics: &roots, top: options.top.unwrap_or(DEFAULT_TOP) };
         let ranked = self.matcher.rank(corpus, shares, request, &mut scores);
 

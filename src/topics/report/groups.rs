@@ -11,22 +11,30 @@ use crate::topics::corpus::{Corpus, Side};
 /// A document counts toward a topic that has at least this share of its words.
 pub(super) const ABOUT: f32 = 0.15;
 
+/// The owner of documents: a company, a lab or a vendor.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct Group {
+    /// Its commonest spelling.
     pub name: String,
+    /// How many documents it has.
     pub documents: usize,
+    /// The year of its earliest document.
     pub first_year: Option<u16>,
+    /// The year of its latest document.
     pub last_year: Option<u16>,
     /// From the table of group facts.
     pub facts: Vec<Fact>,
 }
 
+/// Something that the user has said about a group.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 pub struct Fact {
+    /// The header in the table of facts.
     pub name: String,
+    /// The cell under it.
     pub value: String,
 }
 

@@ -1,6 +1,6 @@
 //! Gives each topic of a fit its terms, its title and its id.
 
-use ndarray::{Array1, Axis};
+use ndarray::Axis;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -17,16 +17,20 @@ const EXCLUSIVITY: f32 = 0.35;
 /// Two terms make a phrase if the rarer one has the other beside it this often.
 const PHRASE_SHARE: f32 = 0.3;
 
+/// A subject, in the words of both sides.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct Topic {
+    /// Its place among the topics, from 0.
     pub id: usize,
+    /// Made of its leading words, until it is renamed.
     pub title: String,
     /// Its share of all words.
     pub share: f32,
     /// Its most telling words on each side. A side that does not write about it has none.
     pub left_terms: Vec<String>,
+    /// The same on the right.
     pub right_terms: Vec<String>,
     /// Common phrasing rather than a subject. Charts do not pick it.
     pub is_general: bool,
@@ -40,16 +44,17 @@ pub(in crate::topics) fn describe_topics(
     fit: &Fit,
 ) -> (Fit, Vec<Topic>) {
     let spelling = |term: u32| corpus.terms.spellings[term as usize].as_str();
+    let is_readable: Vec<bool> = terms.iter().map(|&term| spelling(term).contains(char::is_alphabetic)).collect();
     let pooled = &fit.word_topics[Side::Left] + &fit.word_topics[Side::Right];
     let [left, right, both] = [&fit.word_topics[Side::Left], &fit.word_topics[Side::Right], &pooled].map(|counts| {
-        let discounts: Array1<f32> = counts.sum_axis(Axis(1)).mapv(|total| libm::powf(total, -EXCLUSIVITY));
-        let terms_of = |counts: ndarray::ArrayView1<f32>| {
-            let words = terms.iter().zip(counts).zip(&discounts).filter(|((_, count), _)| **count >= LEAST_COUNT);
-            let readable = words.filter(|((term, _), _)| spelling(**term).contains(char::is_alphabetic));
-            let best = top_k(readable.map(|((&term, count), discount)| (term, count * discount)), TERMS);
-            best.into_iter().map(|(term, _)| term).collect::<Vec<u32>>()
-        };
-        counts.columns().into_iter().map(terms_of).collect::<Vec<_>>()
+        let mut merits = vec![Vec::new(); counts.ncols()];
+        for ((counts, &term), _) in counts.rows().into_iter().zip(terms).zip(&is_readable).filter(|word| *word.1) {
+            let discount = libm::powf(counts.sum(), -EXCLUSIVITY);
+            let given = merits.iter_mut().zip(counts).filter(|(_, count)| **count >= LEAST_COUNT);
+            given.for_each(|(merits, count)| merits.push((term, count * discount)));
+        }
+        let best = |merits| top_k(merits, TERMS).into_iter().map(|(term, _)| term).collect::<Vec<u32>>();
+        merits.into_iter().map(best).collect::<Vec<_>>()
     });
     let sizes = pooled.sum_axis(Axis(0));
     let worded = (0..).zip(sizes.iter().copied()).filter(|&(topic, _)| !both[topic as usize].is_empty());

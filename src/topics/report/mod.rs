@@ -24,6 +24,7 @@ use crate::{Result, parallel};
 /// A topic with less than this share of a text is not mentioned.
 const LEAST_SHOWN_SHARE: f32 = 0.01;
 
+/// What a model holds.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
@@ -34,17 +35,24 @@ pub struct TopicOverview {
     pub topics: Vec<Topic>,
     /// Largest first.
     pub groups: Vec<Group>,
+    /// How many matches are known to be right.
     pub known_count: usize,
+    /// How many are known to be wrong.
     pub rejected_count: usize,
+    /// Whether the model's second part, with its documents, is loaded.
     pub has_documents: bool,
+    /// What the user should know.
     pub notes: Vec<String>,
 }
 
+/// One side of a model.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct CollectionSummary {
+    /// Usually that of its file.
     pub name: String,
+    /// How many documents it has.
     pub documents: usize,
     /// The documents that have no usable text, and so match nothing.
     pub empty_ids: Vec<String>,
@@ -57,14 +65,19 @@ impl CollectionSummary {
     }
 }
 
+/// A topic, and how much of something it makes up.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 pub struct TopicShare {
+    /// The topic's id.
     pub id: usize,
+    /// The topic's title.
     pub title: String,
+    /// From 0 to 1.
     pub share: f32,
 }
 
+/// The topics of a new text.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 pub struct Inferred {
@@ -72,17 +85,23 @@ pub struct Inferred {
     pub topics: Vec<TopicShare>,
 }
 
+/// The topics of one new document.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 pub struct InferredDocument {
+    /// Its id, or else its row's number.
     pub id: String,
+    /// Largest first. Empty if the model knows none of its words.
     pub topics: Vec<TopicShare>,
 }
 
+/// The topics of a table of new documents.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 pub struct InferredDocuments {
+    /// In the order of the rows.
     pub documents: Vec<InferredDocument>,
+    /// What the user should know.
     pub notes: Vec<String>,
 }
 
@@ -96,10 +115,14 @@ impl TopicModel {
     pub fn infer_table(&self, table: &Table, columns: &DocumentColumns, side: Side) -> Result<InferredDocuments> {
         let mut notes = Vec::new();
         let given = Source::from_table(table, columns, &mut notes)?.documents;
-        let documents = parallel::map(0..given.len(), |row| {
-            let Inferred { topics } = self.infer(&format!("{}\n{}", given[row].title, given[row].text), side);
-            InferredDocument { id: given[row].id.clone(), topics }
-        });
+        let documents = parallel::map_with(
+            0..given.len(),
+            || self.lexicon.inferrer(side),
+            |inferrer, row| {
+                let topics = self.largest(&inferrer.infer(&[&given[row].title, &given[row].text]), usize::MAX);
+                InferredDocument { id: given[row].id.clone(), topics }
+            },
+        );
         let unknown: Vec<_> =
             documents.iter().filter(|document| document.topics.is_empty()).map(|document| &document.id).collect();
         if !unknown.is_empty() {

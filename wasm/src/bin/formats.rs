@@ -9,7 +9,7 @@ use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(js_name = readTable)]
 pub fn read_table(name: &str, bytes: &[u8], options: Ts<ReadOptions>) -> Result<Ts<PackedReading>> {
-    to_js(&table::read(name, bytes, &from_js(&options)?)?.into())
+    to_js(&table::read(name, bytes, &from_js(&options)?)?.try_into()?)
 }
 
 #[wasm_bindgen(js_name = writeXlsx)]

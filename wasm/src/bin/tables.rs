@@ -10,7 +10,7 @@ use wasm_bindgen::prelude::*;
 /// Gives nothing for a file that needs the formats module.
 #[wasm_bindgen(js_name = readTable)]
 pub fn read_table(name: &str, bytes: &[u8], options: Ts<ReadOptions>) -> Result<Option<Ts<PackedReading>>> {
-    table::read_light(name, bytes, &from_js(&options)?)?.map(|reading| to_js(&reading.into())).transpose()
+    table::read_light(name, bytes, &from_js(&options)?)?.map(|reading| to_js(&reading.try_into()?)).transpose()
 }
 
 /// A document for each plain text file.
@@ -23,7 +23,7 @@ pub fn read_texts(
     let files: Vec<Vec<u8>> = files.iter().map(js_sys::Uint8Array::to_vec).collect();
     let table =
         table::read_texts(names.iter().map(String::as_str).zip(files.iter().map(Vec::as_slice)), &from_js(&options)?)?;
-    to_js(&table::Reading { table, layout: Default::default() }.into())
+    to_js(&table::Reading { table, layout: Default::default() }.try_into()?)
 }
 
 #[wasm_bindgen(js_name = writeCsv)]

@@ -22,17 +22,6 @@ use super::tables::{self, WebTable};
 use corpus::Corpus;
 use objectives::Trainer;
 
-const ALL: [SetMethod; 9] = [
-    BagOfWords,
-    TfIdf,
-    Random,
-    Word2vec,
-    Seq2seq,
-    Set2set,
-    UniversalSchema,
-    UniversalSchemaSet2set,
-    LearnedAggregation,
-];
 /// The length of a reference column. A network reads it in pieces, and the pieces' vectors are averaged.
 const REFERENCE_LENGTH: usize = 4096;
 
@@ -44,7 +33,7 @@ fn path(method: SetMethod) -> String {
 pub fn run(knowledge: &Knowledge, methods: &[SetMethod]) -> Result<()> {
     let corpus = Corpus::new(knowledge);
     let (web, wikipedia) = (tables::read("t2dv2-dev")?, tables::read("efthymiou")?);
-    for &method in if methods.is_empty() { &ALL } else { methods } {
+    for &method in if methods.is_empty() { &SetMethod::ALL } else { methods } {
         let mut study = with_references(train(&corpus, method)?, &corpus)?;
         let (accuracy, answers) = measure(&study, &web)?;
         // Each fold's threshold is chosen on the others.
