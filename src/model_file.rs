@@ -35,9 +35,9 @@ struct Metadata<'a> {
 /// The CRC-32 of each tensor's name and bytes, in the order of their names.
 fn checksum(mut tensors: Vec<(&str, &[u8])>) -> u32 {
     tensors.sort_unstable_by_key(|&(name, _)| name);
-    let mut sum = flate2::Crc::new();
+    let mut sum = crc32fast::Hasher::new();
     tensors.into_iter().flat_map(|(name, bytes)| [name.as_bytes(), bytes]).for_each(|bytes| sum.update(bytes));
-    sum.sum()
+    sum.finalize()
 }
 
 /// A number that a tensor can hold.

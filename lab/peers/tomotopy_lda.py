@@ -23,9 +23,12 @@ for iterations in job["training"]:
     counts = np.stack([model.get_topic_word_dist(topic, normalize=False) for topic in range(model.k)], axis=1)
     np.maximum(counts - model.eta, 0).astype("<f4").tofile(f"{job['out']}-counts-{iterations}")
 
+# Inferring the documents together saves a copy of the model for each. Apart is the default.
 for iterations in job["inference"]:
-    with timed(f"infer, {iterations}"):
-        shares, _ = model.infer([model.make_doc(seen) for seen in words["seen"]], iterations=iterations, workers=1)
-    np.array(shares, dtype="<f4").tofile(f"{job['out']}-shares-{iterations}")
+    for way in job["ways"]:
+        with timed(f"infer {way}, {iterations}"):
+            documents = [model.make_doc(seen) for seen in words["seen"]]
+            shares, _ = model.infer(documents, iterations=iterations, workers=1, together=way == "together")
+        np.array(shares, dtype="<f4").tofile(f"{job['out']}-shares-{way}-{iterations}")
 
 finish(list(model.used_vocabs))

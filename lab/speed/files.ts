@@ -46,7 +46,8 @@ const readAndWrite: Task<Record<string, string>, null> = async ({ api, file, tim
   tables.push(await time("read xlsx", () => api.readTable(workbook)));
   if (tables.some(({ rowCount }) => rowCount !== table.rowCount)) throw new Error("The formats gave different tables");
 
-  const rows = await time("unpack the rows", () => table.rows);
+  const text = await file(paths["read CSV"]!);
+  const rows = await time("read CSV, and make its rows arrays", async () => (await api.readTable(text)).rows);
   const objects = rows.map((row) => Object.fromEntries(row.map((cell, at) => [table.columns[at]!, cell])));
   await time("objects into a worker, and CSV back", () => api.writeTable(objects, "csv"));
   return null;

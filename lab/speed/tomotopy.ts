@@ -16,7 +16,8 @@ const SETS = [
 /** The example in tomotopy's documentation trains for 100 iterations, and its `infer` runs 100 by default. */
 const ADVISED = 100;
 const TRAINING = [10, 20, 30, 50, 70, ADVISED, 150, 200];
-const INFERENCE = [2, 5, 10, 20, 50, ADVISED];
+const INFERENCE = [2, 5, 10, 20, ADVISED];
+const WAYS = ["apart", "together"];
 
 /** Holds out one document in six. Drops the words that are in under three training documents or in over a fifth. */
 function splitOf(set: string, file: string): Split {
@@ -80,18 +81,15 @@ function rowsIn(path: string, width: number): Float32Array[] {
 
 interface Point {
   iterations: number;
+  way?: string;
   time: number;
   perplexity: number;
 }
 
-/** When the peer first does as well as we do, between two of its measured points; or, if never, its last point. */
-function timeToReach(points: Point[], perplexity: number): { time: number; isReached: boolean } {
-  const at = points.findIndex((point) => point.perplexity <= perplexity);
-  if (at <= 0) return { time: points.at(at)!.time, isReached: at === 0 };
-  const [before, after] = [points[at - 1]!, points[at]!];
-  const share = (before.perplexity - perplexity) / (before.perplexity - after.perplexity);
-  // Perplexity falls about evenly with the logarithm of the time.
-  return { time: before.time * (after.time / before.time) ** share, isReached: true };
+/** The peer's quickest run that comes within 1% of our perplexity or, where ours is out of its reach, of its own best. */
+function timeToMatch(points: Point[], perplexity: number): number {
+  const goal = Math.max(perplexity, Math.min(...points.map((point) => point.perplexity)));
+  return Math.min(...points.filter((point) => point.perplexity <= 1.01 * goal).map(({ time }) => time));
 }
 
 export async function besideTomotopy(): Promise<void> {
@@ -106,32 +104,35 @@ export async function besideTomotopy(): Promise<void> {
     const reached = { fit: ourTopics.perplexity(), infer: ourTopics.perplexityWith(ours.output.shares.map(dense)) };
 
     const out = writeInput("lda-words.json", JSON.stringify(split));
-    const peer = await inPython<string[]>("tomotopy", "tomotopy_lda.py", { words: out, out, topics, training: TRAINING, inference: INFERENCE });
+    const peer = await inPython<string[]>("tomotopy", "tomotopy_lda.py", { words: out, out, topics, training: TRAINING, inference: INFERENCE, ways: WAYS });
     const topicsAfter = (iterations: number) =>
       new Topics(split, topics, new Map(rowsIn(`${out}-counts-${iterations}`, topics).map((row, word) => [peer.output[word]!, row])));
     let elapsed = cold(peer, "add documents").wall;
     const lastTopics = topicsAfter(TRAINING.at(-1)!);
-    const points = {
+    const points: Record<"fit" | "infer", Point[]> = {
       fit: TRAINING.map((iterations) => ({
         iterations,
         time: (elapsed += cold(peer, `train to ${iterations}`).wall),
         perplexity: topicsAfter(iterations).perplexity(),
       })),
-      infer: INFERENCE.map((iterations) => ({
-        iterations,
-        time: cold(peer, `infer, ${iterations}`).wall,
-        perplexity: lastTopics.perplexityWith(rowsIn(`${out}-shares-${iterations}`, topics)),
-      })),
+      infer: WAYS.flatMap((way) =>
+        INFERENCE.map((iterations) => ({
+          iterations,
+          way,
+          time: cold(peer, `infer ${way}, ${iterations}`).wall,
+          perplexity: lastTopics.perplexityWith(rowsIn(`${out}-shares-${way}-${iterations}`, topics)),
+        })),
+      ),
     };
 
     for (const [step, least] of [["fit", 1], ["infer", 5]] as const) {
-      for (const { iterations, time, perplexity } of points[step]) {
-        print(input, step, `tomotopy, ${iterations} iterations`, seconds(time), megabytes(peer.peakBytes), perplexity.toFixed(1));
+      for (const { iterations, way, time, perplexity } of points[step]) {
+        print(input, step, `tomotopy, ${iterations} iterations${way ? `, ${way}` : ""}`, seconds(time), megabytes(peer.peakBytes), perplexity.toFixed(1));
       }
       const ourTimes = [cold(ours, step).wall, warm(ours, step).wall];
       print(input, step, "Chromium: cold; warm", ourTimes.map(seconds).join("; "), megabytes(ours.peakBytes), reached[step].toFixed(1));
-      const { time, isReached } = timeToReach(points[step], reached[step]);
-      const ratios = `${isReached ? "" : "over "}${ourTimes.map((ours) => times(time / ours)).join("; ")}`;
+      const time = timeToMatch(points[step], reached[step]);
+      const ratios = ourTimes.map((ours) => times(time / ours)).join("; ");
       target(`Topics, ${set}: ${step} ${least}x tomotopy at equal perplexity (cold; warm)`, ratios, time / ourTimes[1]! >= least);
       const advised = points[step].find(({ iterations }) => iterations === ADVISED)!.perplexity;
       const perplexities = `${reached[step].toFixed(1)} against ${advised.toFixed(1)}`;

@@ -74,7 +74,7 @@ async function rankSizes(): Promise<void> {
   const runs = [];
   for (const size of SIZES) {
     const { name, files } = collections(size);
-    const library = size === SIZES.at(-1) ? [await inChromium(rank, files, 1)] : await inLibrary(rank, files, 2);
+    const library = size === SIZES.at(-1) ? [await inChromium(rank, files, 2)] : await inLibrary(rank, files, 2);
     for (const run of library) print(name, run, { quality: found(run) });
     print(name, await onCommandLine("learn and rank all", ["match", files[0], files[1], "--known", files[2]]));
     runs.push(library[0]!);
@@ -87,7 +87,7 @@ async function fitSizes(): Promise<void> {
   const runs = [];
   for (const size of SIZES) {
     const { name, files } = collections(size);
-    runs.push(await inChromium(fit, { files, topics: TOPICS }, size === SIZES.at(-1) ? 1 : 2));
+    runs.push(await inChromium(fit, { files, topics: TOPICS }, 2));
     print(name, runs.at(-1)!);
   }
   growthTargets("Topics", runs);

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use ndarray::{ArcArray2, Array2, Axis, s};
 
-use super::Ops;
+use super::{CoarseTable, Ops};
 use crate::Result;
 use crate::math::{add_scaled, sigmoid, softmax};
 use crate::model_file::{ModelReader, ModelWriter, damaged};
@@ -16,19 +16,31 @@ const TENSOR_PREFIX: &str = "network.";
 
 /// The learned values of one or more networks, by name.
 #[derive(Clone, Debug, Default)]
-pub struct Weights(BTreeMap<String, ArcArray2<f32>>);
+pub struct Weights {
+    matrices: BTreeMap<String, ArcArray2<f32>>,
+    /// These serve only [`Ops::embed`], and their owner stores them.
+    tables: BTreeMap<String, CoarseTable>,
+}
 
 impl Weights {
     pub fn insert(&mut self, name: &str, values: Array2<f32>) {
-        self.0.insert(name.to_owned(), values.into_shared());
+        self.matrices.insert(name.to_owned(), values.into_shared());
     }
 
     pub fn get(&self, name: &str) -> Option<&ArcArray2<f32>> {
-        self.0.get(name)
+        self.matrices.get(name)
+    }
+
+    pub fn insert_table(&mut self, name: &str, table: CoarseTable) {
+        self.tables.insert(name.to_owned(), table);
+    }
+
+    pub fn table(&self, name: &str) -> Option<&CoarseTable> {
+        self.tables.get(name)
     }
 
     pub fn write(&self, file: &mut ModelWriter) {
-        for (name, values) in &self.0 {
+        for (name, values) in &self.matrices {
             file.matrix(&format!("{TENSOR_PREFIX}{name}"), &values.to_owned());
         }
     }
@@ -80,21 +92,16 @@ impl Ops for Inference<'_> {
         let table = table.as_slice().expect("standard layout is contiguous");
         let mut sums = vec![0.0; rows.row_count() * width];
         for (row, sum) in sums.chunks_exact_mut(width).enumerate() {
-            // A stretch of this many sums stays in registers while the rows go by.
-            let (stretches, rest) = sum.as_chunks_mut::<32>();
-            for (first, stretch) in (0..).step_by(32).zip(stretches) {
-                *stretch = rows.row(row).fold([0.0; 32], |mut sums, (index, scale)| {
-                    add_scaled(&mut sums, scale, &table[index as usize * width + first..][..32]);
-                    sums
-                });
-            }
-            let first = width - rest.len();
-            if !rest.is_empty() {
-                rows.row(row)
-                    .for_each(|(index, scale)| add_scaled(rest, scale, &table[index as usize * width + first..]));
-            }
+            rows.row(row).for_each(|(index, scale)| add_scaled(sum, scale, &table[index as usize * width..][..width]));
         }
         ArcArray2::from_shape_vec((rows.row_count(), width), sums).expect("one sum for each row")
+    }
+
+    fn embed(&self, rows: &SparseRows, name: &str, shape: (usize, usize), spread: f32) -> Self::Value {
+        match self.weights.table(name).filter(|table| table.dim() == shape) {
+            Some(table) => table.sums(rows).into_shared(),
+            None => self.sparse_matmul(rows, &self.weight(name, shape, spread)),
+        }
     }
 
     fn add(&self, a: &Self::Value, b: &Self::Value) -> Self::Value {

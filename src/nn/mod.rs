@@ -4,12 +4,14 @@
 // Public for the lab, and not a stable interface.
 #![doc(hidden)]
 
+mod coarse_table;
 mod embedding;
 mod inference;
 mod lstm;
 
 use std::ops::Range;
 
+pub use coarse_table::CoarseTable;
 pub use embedding::{EmbeddingOptions, train_embeddings};
 pub use inference::{Inference, Weights};
 pub use lstm::{Lstm, LstmState, Sequences};
@@ -28,6 +30,10 @@ pub trait Ops {
     fn matmul(&self, a: &Self::Value, b: &Self::Value) -> Self::Value;
     /// The product of constant sparse rows with `table`: weighted sums of embeddings.
     fn sparse_matmul(&self, rows: &SparseRows, table: &Self::Value) -> Self::Value;
+    /// [`Self::sparse_matmul`] with a learned table, which inference may hold as a [`CoarseTable`].
+    fn embed(&self, rows: &SparseRows, name: &str, shape: (usize, usize), spread: f32) -> Self::Value {
+        self.sparse_matmul(rows, &self.weight(name, shape, spread))
+    }
     /// `b` may be a single row or column, which is repeated.
     fn add(&self, a: &Self::Value, b: &Self::Value) -> Self::Value;
     /// Element by element. `b` may be a single row or column, which is repeated.

@@ -225,6 +225,10 @@ impl Classifier<'_> {
             // Words that are no names, and that recur, are labels.
             column.choose(ClassKind::Value, ValueType::Category.name(), 1.0 - 0.6 * profile.distinct / profile.filled);
         }
+        let is_in_doubt = column.kind == ClassKind::Entity && column.probability < 0.6 && support < 0.2;
+        if (is_in_doubt || column.kind == ClassKind::Unknown) && profile.reads_as_labels() {
+            column.choose(ClassKind::Value, ValueType::Category.name(), 0.6);
+        }
         let own = self.packs.own_classes().flat_map(|own| own.guesses(profile, &self.mixing.own_class));
         for guess in own {
             if guess.probability >= 0.5 && (column.kind != ClassKind::Own || guess.probability > column.probability) {

@@ -20,8 +20,10 @@ pub struct ClassNode {
 #[derive(Clone, Debug)]
 pub struct Hierarchy {
     pub nodes: Vec<ClassNode>,
-    /// For each class, the share of its parent that it makes up.
-    shares: Vec<f32>,
+    /// Each class's `own_share`.
+    own_shares: Vec<f32>,
+    /// Each class that has a parent, that parent, and the share of it that the class makes up.
+    edges: Vec<(usize, usize, f32)>,
 }
 
 impl Hierarchy {
@@ -38,7 +40,9 @@ impl Hierarchy {
         let share = |parent: usize| {
             (1.0 - nodes[parent].own_share) / nodes.iter().filter(|node| node.parent == Some(parent)).count() as f32
         };
-        Some(Self { shares: nodes.iter().map(|node| node.parent.map_or(0.0, share)).collect(), nodes })
+        let edges =
+            nodes.iter().enumerate().filter_map(|(class, node)| Some((class, node.parent?, share(node.parent?))));
+        Some(Self { own_shares: nodes.iter().map(|node| node.own_share).collect(), edges: edges.collect(), nodes })
     }
 
     pub fn count(&self) -> usize {
@@ -65,22 +69,16 @@ impl Hierarchy {
     /// Turns a name's likelihood among each class's own members into its likelihood in a column of that class.
     /// A parent then wins a column whose cells scatter over its children.
     pub(super) fn blend(&self, likelihoods: &mut [f32]) {
-        likelihoods.iter_mut().zip(&self.nodes).for_each(|(likelihood, node)| *likelihood *= node.own_share);
-        for (class, node) in self.nodes.iter().enumerate() {
-            if let Some(parent) = node.parent {
-                likelihoods[parent] += self.shares[class] * likelihoods[class];
-            }
-        }
+        likelihoods.iter_mut().zip(&self.own_shares).for_each(|(likelihood, own_share)| *likelihood *= own_share);
+        self.edges.iter().for_each(|&(class, parent, share)| likelihoods[parent] += share * likelihoods[class]);
     }
 
     /// For each parent, the part of its support that its best child lacks: what is gained by the more general class.
     pub(super) fn gains(&self, support: &[f32]) -> Vec<f32> {
         let mut gains: Vec<Option<f32>> = vec![None; support.len()];
-        for (class, node) in self.nodes.iter().enumerate() {
-            if let Some(parent) = node.parent {
-                let gain = (support[parent] - support[class]) / (support[parent] + 0.1);
-                gains[parent] = Some(gains[parent].map_or(gain, |least| least.min(gain)));
-            }
+        for &(class, parent, _) in &self.edges {
+            let gain = (support[parent] - support[class]) / (support[parent] + 0.1);
+            gains[parent] = Some(gains[parent].map_or(gain, |least| least.min(gain)));
         }
         gains.into_iter().map(|gain| gain.unwrap_or(0.0).max(0.0).sqrt()).collect()
     }
@@ -88,11 +86,7 @@ impl Hierarchy {
     /// Each class's probability, with those of all classes below it.
     pub(super) fn accumulate(&self, probabilities: &[f32]) -> Vec<f32> {
         let mut totals = probabilities.to_vec();
-        for (class, node) in self.nodes.iter().enumerate() {
-            if let Some(parent) = node.parent {
-                totals[parent] += totals[class];
-            }
-        }
+        self.edges.iter().for_each(|&(class, parent, _)| totals[parent] += totals[class]);
         totals
     }
 }

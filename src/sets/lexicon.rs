@@ -138,7 +138,7 @@ impl Lexicon {
         let classes: Vec<String> = file.json("lexicon")?;
         ensure(classes.len() <= groups.len() && groups.iter().all(|group| are_names(group)), "members")?;
         let mut embedded = read_numbers(file, "embedded", entries.len())?;
-        let vectors = read_coarse(file, "vectors", (embedded.len(), VECTOR_WIDTH))?;
+        let vectors = read_coarse(file, "vectors", (embedded.len(), VECTOR_WIDTH))?.to_matrix();
         add_up(&mut embedded);
         ensure(are_names(&embedded), "vectors")?;
         let aliases = aliases.into_iter().zip(aliased).collect();

@@ -46,9 +46,10 @@ pub fn name_key(name: &str) -> String {
 
 /// Other keys under which a pack may know the cell, likeliest first: "Fenn, Jo", "Varn, Ohio", "3. Varn", "Varn / Keld".
 pub(super) fn other_keys(cell: &str) -> impl Iterator<Item = String> {
+    let has_parts = cell.bytes().any(|byte| b",/;\n-".contains(&byte) || !byte.is_ascii());
     let turned = cell.split_once(',').map(|(last, first)| format!("{first} {last}"));
     let unranked = cell.trim_start_matches(|letter: char| letter.is_ascii_digit() || "#. ".contains(letter));
-    let head = cell.split([',', '/', ';', '–', '\n']).next().and_then(|head| head.split(" - ").next());
+    let head = has_parts.then(|| cell.split([',', '/', ';', '–', '\n']).next()?.split(" - ").next()).flatten();
     let parts = [Some(unranked), head].into_iter().flatten().filter(move |part| part.len() < cell.len());
     turned.into_iter().map(|name| name_key(&name)).chain(parts.map(name_key)).filter(|key| key.len() > 2)
 }

@@ -6,6 +6,7 @@ use ndarray::Array2;
 
 use crate::Result;
 use crate::model_file::{ModelReader, ModelWriter, damaged, ensure};
+use crate::nn::CoarseTable;
 use crate::table::limits;
 
 pub(super) fn write_bytes(file: &mut ModelWriter, name: &str, bytes: &[u8]) {
@@ -84,7 +85,7 @@ pub(super) fn read_texts(file: &ModelReader, name: &str) -> Result<Vec<String>> 
     Ok(texts)
 }
 
-/// A matrix of even width at four bits a value, with a scale for each row.
+/// A matrix whose width is a multiple of 8, at four bits a value, with a scale for each row.
 pub(super) fn write_coarse(file: &mut ModelWriter, name: &str, matrix: &Array2<f32>) {
     let (mut exponents, mut nibbles) = (Vec::new(), Vec::new());
     for row in matrix.rows() {
@@ -101,16 +102,12 @@ fn step(exponent: u8) -> f32 {
     libm::exp2f((f32::from(exponent) - 128.0) / 4.0)
 }
 
-pub(super) fn read_coarse(file: &ModelReader, name: &str, (rows, width): (usize, usize)) -> Result<Array2<f32>> {
+pub(super) fn read_coarse(file: &ModelReader, name: &str, (rows, width): (usize, usize)) -> Result<CoarseTable> {
     let exponents = read_bytes(file, &format!("{name}.scales"), rows)?;
     let bytes = read_bytes(file, name, (rows * width / 2).min(limits::CELLS.most))?;
     ensure(exponents.len() == rows && bytes.len() * 2 == rows * width, name)?;
-    let mut pairs = Vec::with_capacity(bytes.len());
-    for (row, &exponent) in bytes.chunks(width / 2).zip(&exponents) {
-        let step = step(exponent);
-        pairs.extend(row.iter().map(|byte| [byte & 15, byte >> 4].map(|nibble| (f32::from(nibble) - 7.5) * step)));
-    }
-    Array2::from_shape_vec((rows, width), pairs.into_flattened()).map_err(|_| damaged(name))
+    let steps: [f32; 256] = std::array::from_fn(|exponent| step(exponent as u8));
+    Ok(CoarseTable::new(width, &bytes, exponents.iter().map(|&exponent| steps[usize::from(exponent)]).collect()))
 }
 
 #[cfg(test)]
@@ -122,7 +119,8 @@ mod tests {
     fn parts_come_back() {
         let format = Format { kind: "test", version: 1 };
         let (numbers, texts) = ([0, 7, 7, 70_000, 1 << 30], ["", "café", "cafè", "x"]);
-        let matrix = ndarray::array![[0.5, -3.0, 2.0, 0.0], [0.01, 0.02, -0.02, 0.0]];
+        let rows = [[0.5, -3.0, 2.0, 0.0], [0.01, 0.02, -0.02, 0.0]];
+        let matrix = Array2::from_shape_fn((2, 16), |(row, column)| rows[row][column % 4]);
         let mut file = ModelWriter::default();
         write_numbers(&mut file, "numbers", gaps(&numbers));
         write_texts(&mut file, "texts", texts.into_iter());
@@ -134,7 +132,7 @@ mod tests {
         add_up(&mut read);
         assert_eq!(read, numbers);
         assert_eq!(read_texts(&file, "texts").unwrap(), texts);
-        let error = (read_coarse(&file, "matrix", (2, 4)).unwrap() - matrix).mapv(f32::abs);
+        let error = (read_coarse(&file, "matrix", (2, 16)).unwrap().to_matrix() - matrix).mapv(f32::abs);
         assert!(error.row(0).iter().all(|&error| error < 0.3) && error.row(1).iter().all(|&error| error < 0.002));
     }
 }

@@ -59,6 +59,15 @@ impl<'a> Profile<'a> {
         self.typing.map(|typing| typing.value_type)
     }
 
+    /// Whether most cells name kinds of things, by a plural ("Garden Tools"), or are lists of tags ("Red; Roses").
+    pub(super) fn reads_as_labels(&self) -> bool {
+        let is_plural = |key: &str| key.ends_with('s') && !["ss", "us", "is"].iter().any(|end| key.ends_with(end));
+        let is_label = |name: &&Name| {
+            (is_plural(&name.key) || name.text.contains("; ")) && !name.key.bytes().any(|byte| byte.is_ascii_digit())
+        };
+        self.names.len() >= 3 && self.names.iter().filter(is_label).count() * 5 >= self.names.len() * 3
+    }
+
     fn is_wording(&self) -> bool {
         !self.names.is_empty() && self.value_type().is_none_or(ValueType::is_wording)
     }

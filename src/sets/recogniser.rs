@@ -12,7 +12,7 @@ use super::values::header_words;
 use crate::Result;
 use crate::math::{add_scaled, normalise, softmax};
 use crate::model_file::{ModelReader, ModelWriter, damaged, ensure};
-use crate::nn::Weights;
+use crate::nn::{CoarseTable, Weights};
 
 /// The columns of [`Evidence::features`].
 pub const CLASS_FEATURES: usize = 11;
@@ -220,7 +220,8 @@ impl Recogniser {
         file.json("classes", &self.classes.nodes);
         self.names.write(file, "names");
         self.headers.write(file, "headers");
-        write_coarse(file, spelling::TABLE, &weight(spelling::TABLE));
+        let table = self.network.table(spelling::TABLE).map_or_else(|| weight(spelling::TABLE), CoarseTable::to_matrix);
+        write_coarse(file, spelling::TABLE, &table);
         LAYER.iter().for_each(|name| file.matrix(name, &weight(name)));
         file.matrix("references", &self.references.mapv(half::f16::from_f32));
     }
@@ -229,7 +230,8 @@ impl Recogniser {
         let classes = Hierarchy::new(file.json("classes")?).ok_or_else(|| damaged("classes"))?;
         let count = classes.count();
         let mut network = Weights::default();
-        network.insert(spelling::TABLE, read_coarse(file, spelling::TABLE, (spelling::BUCKETS, spelling::WIDTH))?);
+        network
+            .insert_table(spelling::TABLE, read_coarse(file, spelling::TABLE, (spelling::BUCKETS, spelling::WIDTH))?);
         for name in LAYER {
             let layer = file.matrix::<f32>(name)?;
             ensure(layer.iter().all(|value| value.abs() < 1e4), name)?;

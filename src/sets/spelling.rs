@@ -10,8 +10,10 @@ pub const WIDTH: usize = 32;
 pub(super) const TABLE: &str = "grams";
 
 /// One row of unit length for each key. All digits count as the same one.
+/// The columns of a row are in no order: rows are only ever added up, and sorting would take a sixth of the time.
 pub fn spelling_features<'a>(keys: impl IntoIterator<Item = &'a str>) -> SparseRows {
     let (mut rows, mut text, mut buckets) = (SparseRows::new(BUCKETS), Vec::new(), Vec::<u16>::new());
+    let mut seen = [0u8; BUCKETS / 8];
     for key in keys {
         text.clear();
         text.push(b'^');
@@ -22,7 +24,7 @@ pub fn spelling_features<'a>(keys: impl IntoIterator<Item = &'a str>) -> SparseR
         for (end, &byte) in text.iter().enumerate() {
             window = window << 8 | u64::from(byte);
             let grams = [0xff_ffff, 0xffff_ffff].into_iter().take(end.saturating_sub(1));
-            buckets.extend(grams.map(|mask| ((window & mask).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 48) as u16));
+            grams.for_each(|mask| buckets.push(((window & mask).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 48) as u16));
         }
         let words = text[1..text.len() - 1].split(|&byte| byte == b' ');
         let count = words.clone().count();
@@ -34,8 +36,11 @@ pub fn spelling_features<'a>(keys: impl IntoIterator<Item = &'a str>) -> SparseR
         }
         add(5, &[count.min(9) as u8]);
         add(6, &[(text.len() / 3) as u8]);
-        buckets.sort_unstable();
-        buckets.dedup();
+        buckets.retain(|&bucket| {
+            let (byte, bit) = (&mut seen[usize::from(bucket / 8)], 1 << (bucket % 8));
+            std::mem::replace(byte, *byte | bit) & bit == 0
+        });
+        buckets.iter().for_each(|&bucket| seen[usize::from(bucket / 8)] = 0);
         let scale = (buckets.len() as f32).sqrt().recip();
         rows.push(buckets.iter().map(|&bucket| (bucket.into(), scale)));
     }
@@ -43,7 +48,7 @@ pub fn spelling_features<'a>(keys: impl IntoIterator<Item = &'a str>) -> SparseR
 }
 
 pub(super) fn spelling_vectors<O: Ops>(ops: &O, features: &SparseRows) -> O::Value {
-    ops.sparse_matmul(features, &ops.weight(TABLE, (BUCKETS, WIDTH), 0.02))
+    ops.embed(features, TABLE, (BUCKETS, WIDTH), 0.02)
 }
 
 /// A logit for each name and class.

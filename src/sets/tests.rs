@@ -53,6 +53,7 @@ fn the_other_cells_decide_what_a_name_means() {
         ("Casablanca, Jaws, Vertigo, Alien, Psycho, Titanic", Some("Film")),
         ("Odalys Brennecke, Tobiah Quennell, Maren Oyelaran, Priya Vantongeren, Callum Ishikawa", Some("PersonName")),
         ("Varn Tooling Ltd, Sedge Logistics GmbH, Orrin & Sons, Quennell Holdings", Some("Company")),
+        ("Garden Hoses, Door Closers, Shelf Brackets, Paint Rollers, Lighting", Some("Category")),
         ("quickly, beneath, although, seldom, rather, toward", None),
         ("xqzt, vbnmw, kkjh, zzpq, wrtk", None),
     ];

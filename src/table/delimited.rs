@@ -1,13 +1,60 @@
 //! CSV, TSV and pasted text.
 
+use csv_core::ReadRecordResult;
+
 use super::grid::Grid;
 use super::quotes::mend;
 use super::write::without_guard;
-use super::{numbered, separator, unreadable};
+use super::{limits, numbered, separator, unreadable};
 use crate::Result;
 
-pub(super) fn records(text: &str, separator: u8) -> csv::Reader<&[u8]> {
-    csv::ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes())
+/// Reads one record after another. The `csv` crate would hold a line of a billion cells before we could refuse it.
+struct Records<'a> {
+    parser: csv_core::Reader,
+    text: &'a [u8],
+    /// How much of the text has been read.
+    position: usize,
+    cells: Vec<u8>,
+    /// Where each cell of the record ends, after a zero.
+    ends: Vec<usize>,
+}
+
+impl<'a> Records<'a> {
+    fn new(text: &'a str, separator: u8) -> Self {
+        let parser = csv_core::ReaderBuilder::new().delimiter(separator).build();
+        Self {
+            parser,
+            text: text.as_bytes(),
+            position: 0,
+            cells: vec![0; 1024],
+            ends: vec![0; limits::COLUMNS.most + 2],
+        }
+    }
+
+    /// The next record's cells run together, and their bounds.
+    #[inline(never)]
+    fn read(&mut self) -> Result<Option<(&str, &[usize])>> {
+        let (mut length, mut count) = (0, 1);
+        loop {
+            let (outcome, read, written, ended) = self.parser.read_record(
+                &self.text[self.position..],
+                &mut self.cells[length..],
+                &mut self.ends[count..],
+            );
+            (self.position, length, count) = (self.position + read, length + written, count + ended);
+            match outcome {
+                // The next call, with no input, ends the last record.
+                ReadRecordResult::InputEmpty => {}
+                ReadRecordResult::OutputFull => self.cells.resize(2 * length, 0),
+                ReadRecordResult::OutputEndsFull => return Err(limits::COLUMNS.passed()),
+                ReadRecordResult::End => return Ok(None),
+                ReadRecordResult::Record => {
+                    let cells = str::from_utf8(&self.cells[..length]).map_err(|cause| unreadable(cause.to_string()))?;
+                    return Ok(Some((cells, &self.ends[..count])));
+                }
+            }
+        }
+    }
 }
 
 /// The rows, and the separator that was used.
@@ -21,18 +68,19 @@ pub(super) fn read(text: &str, chosen: Option<&str>, notes: &mut Vec<String>) ->
     }
 
     let text = mended.text.as_bytes();
-    let (mut grid, mut reader, mut record) = (Grid::default(), records(&mended.text, separator), Default::default());
+    let (mut grid, mut records) = (Grid::default(), Records::new(&mended.text, separator));
     let (mut line, mut counted, mut guards, mut run_on) = (1, 0, 0, Vec::new());
-    while reader.read_record(&mut record).map_err(|cause| unreadable(cause.to_string()))? {
+    while let (after_last, Some((record, ends))) = (records.position, records.read()?) {
         // The parser counts neither lone carriage returns nor the empty lines before a record.
-        let after_last = record.position().map_or(counted, |position| position.byte() as usize);
         let start = after_last + text[after_last..].iter().take_while(|byte| b"\r\n".contains(byte)).count();
         line += line_breaks(&text[counted..start]);
         counted = start;
-        if record.as_slice().contains('\n') && record.iter().any(|cell| holds_rows(cell, separator, record.len())) {
+        let cells = ends.windows(2).map(|bounds| &record[bounds[0]..bounds[1]]);
+        let has_breaks = memchr::memchr(b'\n', record.as_bytes()).is_some();
+        if has_breaks && cells.clone().any(|cell| holds_rows(cell, separator, cells.len())) {
             run_on.push(line);
         }
-        let cells = record.iter().enumerate().map(|(column, cell)| {
+        let cells = cells.enumerate().map(|(column, cell)| {
             let cell = if padded && column > 0 { cell.strip_prefix(' ').unwrap_or(cell) } else { cell };
             without_guard(cell).inspect(|_| guards += 1).unwrap_or(cell)
         });

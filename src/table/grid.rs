@@ -23,6 +23,7 @@ pub(super) fn is_blank(cell: &str) -> bool {
 
 impl Grid {
     /// `line` is the number by which the user would find the row in the file.
+    #[inline(never)]
     pub fn push(&mut self, line: usize, cells: impl IntoIterator<Item: AsRef<str>>) -> Result<()> {
         let first_cell = self.cell_ends.len();
         for (column, cell) in cells.into_iter().enumerate() {
@@ -81,6 +82,7 @@ impl Grid {
     }
 
     /// The length of the row without its trailing blanks.
+    #[inline(never)]
     pub fn extent(&self, row: usize) -> usize {
         self.row(row).rposition(|cell| !is_blank(cell)).map_or(0, |last| last + 1)
     }

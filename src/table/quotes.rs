@@ -47,7 +47,7 @@ struct Scanner<'a> {
 
 impl Scanner<'_> {
     fn next_quote(&self, from: usize) -> Option<usize> {
-        self.text[from..].find('"').map(|offset| from + offset)
+        memchr::memchr(b'"', &self.text.as_bytes()[from..]).map(|offset| from + offset)
     }
 
     fn is_boundary(&self, at: usize) -> bool {

@@ -1,6 +1,5 @@
 //! Chooses the separator of delimited text: the one that cuts the most lines into the same number of cells.
 
-use super::delimited::records;
 use super::grid::most_common;
 use super::quotes::mend;
 use crate::{Error, ErrorCode, Result};
@@ -38,7 +37,9 @@ pub(super) fn guess(text: &str) -> u8 {
 fn score(sample: &str, separator: u8) -> Option<f32> {
     memchr::memchr(separator, sample.as_bytes())?;
     let mended = mend(sample, separator);
-    let rows: Vec<_> = records(&mended.text, separator).into_records().flatten().take(SAMPLE_ROWS).collect();
+    let mut parser = csv::ReaderBuilder::new();
+    let reader = parser.delimiter(separator).has_headers(false).flexible(true).from_reader(mended.text.as_bytes());
+    let rows: Vec<_> = reader.into_records().flatten().take(SAMPLE_ROWS).collect();
     let first = rows.iter().position(|row| row.len() > 1)?;
     let last = rows.iter().rposition(|row| row.len() > 1)?;
     let width = most_common(rows.iter().map(|row| row.len()).filter(|&length| length > 1))?;

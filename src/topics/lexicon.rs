@@ -74,6 +74,7 @@ pub(super) struct Inferrer<'a> {
 
 impl<'a> Inferrer<'a> {
     /// As [`Lexicon::infer`], of a text in several parts.
+    #[inline(never)]
     pub fn infer(&mut self, parts: &[&'a str]) -> Vec<f32> {
         let Self { lexicon, side, chances, shares, .. } = self;
         let spellings = parts.iter().flat_map(|&text| words(text).map(|word| &text[word]));

@@ -48,10 +48,10 @@ pub(super) struct Documents {
 
 impl Documents {
     fn fingerprint(&self) -> u32 {
-        let mut sum = flate2::Crc::new();
+        let mut sum = crc32fast::Hasher::new();
         self.corpus.documents().for_each(|(side, document)| sum.update(self.corpus.side(side).id(document).as_bytes()));
         self.shares.entries().for_each(|(_, topic, share)| sum.update(&(topic ^ share.to_bits()).to_le_bytes()));
-        sum.sum()
+        sum.finalize()
     }
 }
 

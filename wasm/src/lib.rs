@@ -57,7 +57,14 @@ pub fn all_to_js<T: Tsify<JsType: Clone> + Serialize>(values: &[T]) -> Result<Ve
 
 /// Tables cross as JSON text: one copy, where objects would cost a call for each cell. `role` names a nameless one.
 pub fn table_from_js(role: &str, json: &str) -> Result<Table> {
+    make_room_for(json.len());
     Ok(table::from_json(role, json)?)
+}
+
+/// Grows the memory once for the work on an input of this size. The allocator would grow it 64 kB at a time, and each
+/// step costs the engine a new `ArrayBuffer`. Pages that are never touched take no real memory.
+pub fn make_room_for(input_bytes: usize) {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(input_bytes.min(16 << 20) * 16)));
 }
 
 #[wasm_bindgen]

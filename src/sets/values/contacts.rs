@@ -26,6 +26,9 @@ pub(super) fn is_url(text: &str) -> bool {
     if ["http://", "https://", "ftp://", "www."].iter().any(|start| text.starts_with(start)) {
         return true;
     }
+    if !text.contains(['.', '/']) {
+        return false;
+    }
     let is_file =
         text.rsplit_once('.').is_some_and(|(_, end)| listed("html htm php aspx jpg jpeg png gif webp svg pdf", end));
     if !text.contains(' ') && text.len() > 4 && (text.starts_with('/') || (text.contains('/') && is_file)) {
@@ -113,18 +116,20 @@ pub(super) fn is_street_address(text: &str) -> bool {
     let is_street = |word: &&str| listed(STREET_WORDS, word) || STREET_ENDINGS.iter().any(|end| word.ends_with(end));
     let is_figure = |word: &&str| word.starts_with(|first: char| first.is_ascii_digit());
     // A house number and several short parts make an address in any language.
-    let is_in_parts = text.matches(", ").count() >= 2
+    let has_figure = words.iter().any(is_figure);
+    let is_in_parts = has_figure
+        && text.matches(", ").count() >= 2
         && text.split(", ").all(|part| part.split(' ').count() <= 6)
         && words.iter().filter(|word| !is_figure(word)).count() >= 4
         && words.iter().any(|word| is_figure(word) && !calendar::is_year(word));
     let is_street_name = words.first().is_some_and(|first| listed("rue chemin calle rua avenida jalan", first))
         || words.last().is_some_and(|last| listed("street avenue", last));
-    let is_numbered = words.iter().any(is_figure) && words.iter().any(is_street) && !text.contains(':');
+    let is_numbered = has_figure && words.iter().any(is_street) && !text.contains(':');
     (2..=22).contains(&words.len()) && (is_numbered || is_in_parts || is_street_name)
 }
 
 pub(super) fn has_firm_word(text: &str) -> bool {
-    plain_words(text).count() <= 8 && plain_words(text).skip(1).any(|word| listed(FIRM_WORDS, word))
+    plain_words(text).skip(1).any(|word| listed(FIRM_WORDS, word)) && plain_words(text).count() <= 8
 }
 
 /// A few words with no digits.
@@ -141,5 +146,5 @@ pub(super) fn is_person(text: &str) -> bool {
         listed("mr mrs ms miss dr prof sir jr sr", word.trim_end_matches('.'))
             || (word.len() == 2 && word.ends_with('.'))
     };
-    may_be_person(text) && text.contains(' ') && text.split_whitespace().any(is_mark)
+    text.contains(' ') && text.split_whitespace().any(is_mark) && may_be_person(text)
 }

@@ -117,7 +117,7 @@ impl ValueType {
             Self::PersonName => contacts::is_person(text),
             Self::Organisation => contacts::has_firm_word(text),
             Self::FreeText => cell.is_prose(),
-            Self::Category => text.contains(" > "),
+            Self::Category => text.contains('>') && text.contains(" > "),
             Self::StreetAddress => contacts::is_street_address(text),
             _ if !cell.has_digit => false,
             Self::Integer => figures::number(text).is_some_and(|number| number.is_whole),
@@ -142,6 +142,9 @@ impl ValueType {
 
 /// The value in "ISBN: 12345", and the first of the like values in "4.50; 6.00".
 fn typical_part(text: &str) -> &str {
+    if !text.bytes().any(|byte| byte == b':' || byte == b';') {
+        return text;
+    }
     let has_digit = |part: &str| part.contains(|letter: char| letter.is_ascii_digit());
     let labelled = text.split_once(':').filter(|(label, value)| {
         label.len() <= 20 && !has_digit(label) && has_digit(value) && !value.starts_with('/') && value.len() <= 30
@@ -168,7 +171,7 @@ impl<'a> Cell<'a> {
 
     /// Long, or a sentence; titles are short or capitalised throughout.
     fn is_prose(&self) -> bool {
-        crate::text::words(self.text).count() >= 18 || self.is_sentence()
+        crate::text::words(self.text).nth(17).is_some() || self.is_sentence()
     }
 
     fn is_sentence(&self) -> bool {

@@ -6,7 +6,7 @@ mod open_document;
 #[cfg(test)]
 mod tests;
 
-use std::io::{Cursor, Read};
+use std::io::Cursor;
 
 use zip::ZipArchive;
 
@@ -40,7 +40,7 @@ fn damaged(cause: impl std::fmt::Display) -> Error {
 pub(super) fn read(bytes: &[u8], wanted: Option<&str>, layout: &mut Layout) -> Result<Grid> {
     let mut workbook = if bytes.starts_with(ZIP_START) {
         let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
-        check_unpacked_size(&mut archive)?;
+        check_unpacked_size(&archive)?;
         if let Ok(content) = archive.by_name("content.xml") {
             let (sheets, mut grids) = open_document::read(content)?;
             return choose(&sheets, wanted, layout, |index| Ok(std::mem::take(&mut grids[index])));
@@ -53,18 +53,11 @@ pub(super) fn read(bytes: &[u8], wanted: Option<&str>, layout: &mut Layout) -> R
     choose(&sheets, wanted, layout, |index| workbook.grid(&sheets[index].name))
 }
 
-/// Counts by unpacking: the sizes that an archive declares may be missing or false, and `zip` does not hold it to them.
-fn check_unpacked_size(archive: &mut ZipArchive<Source>) -> Result<()> {
-    let (mut size, mut buffer) = (0, vec![0; 1 << 16]);
-    for index in 0..archive.len() {
-        // A damaged part is reported if it turns out to be needed.
-        let Ok(mut part) = archive.by_index(index) else { continue };
-        while let Ok(count @ 1..) = part.read(&mut buffer) {
-            size += count;
-            limits::BYTES.check(size)?;
-        }
-    }
-    Ok(())
+/// `zip` holds each part to the size that it declares. Its own total gives up on an archive that was written as a stream.
+fn check_unpacked_size(archive: &ZipArchive<Source>) -> Result<()> {
+    let parts = (0..archive.len()).flat_map(|index| archive.by_index_data(index));
+    let size = parts.fold(0, |size: u64, part| size.saturating_add(part.size()));
+    limits::BYTES.check(size.try_into().unwrap_or(usize::MAX))
 }
 
 /// Reads the sheet that was asked for, or else the first visible one that holds a table.

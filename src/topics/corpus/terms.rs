@@ -55,6 +55,7 @@ impl Analyzer {
 }
 
 /// Each term of a sequence, ascending, with how often it occurs.
+#[inline(never)]
 pub(crate) fn count(sequence: &[u32]) -> Vec<(u32, f32)> {
     let mut sorted: Vec<u32> = sequence.iter().copied().filter(|&term| term != BREAK).collect();
     sorted.sort_unstable();
@@ -116,6 +117,7 @@ impl<'a> TermCounter<'a> {
         Self { analyzer, stems: Vocabulary::default(), spellings: FxHashMap::default() }
     }
 
+    #[inline(never)]
     pub fn read(&mut self, text: &'a str, sequence: &mut Vec<u32>) {
         let mut previous_end = 0;
         for word in words(text) {

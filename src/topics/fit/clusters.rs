@@ -22,39 +22,60 @@ pub(super) fn cluster(counts: &SparseRows, clusters: usize, seed: u64, progress:
 
     let mut rng = seeded(seed);
     let mut assigned: Vec<usize> = (0..documents).map(|_| rng.random_range(0..clusters as u32) as usize).collect();
-    // The sum of each cluster's vectors, a row for each word, and the square of its length.
-    let (mut sums, mut squares) = (vec![0.0f32; counts.width() * clusters], vec![0.0f32; clusters]);
-    vectors
-        .entries()
-        .for_each(|(document, word, weight)| sums[word as usize * clusters + assigned[document as usize]] += weight);
-    sums.iter().zip((0..clusters).cycle()).for_each(|(sum, cluster)| squares[cluster] += sum * sum);
-
-    let (mut products, mut gains) = (vec![0.0; clusters], vec![0.0; clusters]);
+    let mut sums = Sums::new(&vectors, &assigned, clusters);
     for round in 0..ROUNDS {
         progress.report("Finding topics", round as f32 / ROUNDS as f32);
-        for (document, home) in
-            assigned.iter_mut().enumerate().filter(|(document, _)| !vectors.columns(*document).is_empty())
-        {
-            products.fill(0.0);
-            vectors.row(document).for_each(|(word, weight)| {
-                add_scaled(&mut products, weight, &sums[word as usize * clusters..][..clusters])
-            });
-            products[*home] -= 1.0;
-            squares[*home] = (squares[*home] - 2.0 * products[*home] - 1.0).max(0.0);
-            for ((gain, square), product) in gains.iter_mut().zip(&squares).zip(&products) {
-                let joined = square + 2.0 * product + 1.0;
-                *gain = if joined > 0.0 { joined.sqrt() } else { 0.0 } - square.sqrt();
-            }
-            let best = (0..clusters).fold(0, |best, cluster| if gains[cluster] > gains[best] { cluster } else { best });
-            squares[best] = (squares[best] + 2.0 * products[best] + 1.0).max(0.0);
-            if best != *home {
-                for (word, weight) in vectors.row(document) {
-                    sums[word as usize * clusters + *home] -= weight;
-                    sums[word as usize * clusters + best] += weight;
-                }
-                *home = best;
-            }
+        for document in (0..documents).filter(|&document| !vectors.columns(document).is_empty()) {
+            assigned[document] = sums.rehome(&vectors, document, assigned[document]);
         }
     }
     assigned
+}
+
+struct Sums {
+    /// The sum of each cluster's vectors, a row for each word, and the square of its length.
+    sums: Vec<f32>,
+    squares: Vec<f32>,
+    /// Scratch, a value for each cluster.
+    products: Vec<f32>,
+    gains: Vec<f32>,
+}
+
+impl Sums {
+    fn new(vectors: &SparseRows, assigned: &[usize], clusters: usize) -> Self {
+        let (mut sums, mut squares) = (vec![0.0f32; vectors.width() * clusters], vec![0.0f32; clusters]);
+        for (document, word, weight) in vectors.entries() {
+            sums[word as usize * clusters + assigned[document as usize]] += weight;
+        }
+        for row in sums.chunks_exact(clusters) {
+            squares.iter_mut().zip(row).for_each(|(square, sum)| *square += sum * sum);
+        }
+        Self { sums, squares, products: vec![0.0; clusters], gains: vec![0.0; clusters] }
+    }
+
+    /// Moves a document from `home` to its best cluster, and returns that.
+    #[inline(never)]
+    fn rehome(&mut self, vectors: &SparseRows, document: usize, home: usize) -> usize {
+        let Self { sums, squares, products, gains } = self;
+        let clusters = squares.len();
+        products.fill(0.0);
+        for (word, weight) in vectors.row(document) {
+            add_scaled(products, weight, &sums[word as usize * clusters..][..clusters]);
+        }
+        products[home] -= 1.0;
+        squares[home] = (squares[home] - 2.0 * products[home] - 1.0).max(0.0);
+        for ((gain, square), product) in gains.iter_mut().zip(&*squares).zip(&*products) {
+            let joined = square + 2.0 * product + 1.0;
+            *gain = if joined > 0.0 { joined.sqrt() } else { 0.0 } - square.sqrt();
+        }
+        let best = (0..clusters).fold(0, |best, cluster| if gains[cluster] > gains[best] { cluster } else { best });
+        squares[best] = (squares[best] + 2.0 * products[best] + 1.0).max(0.0);
+        if best != home {
+            for (word, weight) in vectors.row(document) {
+                sums[word as usize * clusters + home] -= weight;
+                sums[word as usize * clusters + best] += weight;
+            }
+        }
+        best
+    }
 }

@@ -28,6 +28,8 @@ pub(super) struct Step<'a> {
 }
 
 /// `words` are rows of `old`, with their frequencies.
+/// Browsers optimise a function only between its calls, so this must not be inlined into the loop of a whole sweep.
+#[inline(never)]
 pub(super) fn spread(step: Step, words: &[u32], frequencies: &[f32]) {
     dispatch!(Level::new(), simd => spread_with(simd, step, words, frequencies));
 }
@@ -72,6 +74,7 @@ fn spread_with<S: Simd>(simd: S, step: Step, words: &[u32], frequencies: &[f32])
 
 /// One round of CVB0 with the topics held fixed: gives each word to the topics of the document's other words.
 /// `chances` and `shares` have a row for each word.
+#[inline(never)]
 pub(crate) fn reassign(
     chances: &[f32],
     frequencies: &[f32],

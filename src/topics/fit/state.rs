@@ -148,6 +148,7 @@ impl Sweep<'_> {
     }
 
     /// Adds a document's words to its `counts` and to the given rows of `new`. Leaves its pooled mix in `buffers[0]`.
+    #[inline(never)]
     fn spread(
         &self,
         document: usize,

@@ -249,6 +249,7 @@ fn profiles(partners: &SparseRows, vectors: &SparseRows) -> SparseRows {
 }
 
 /// The weightiest terms of a weighted sum of rows, at unit length, ascending.
+#[inline(never)]
 fn sum_of_rows(rows: &SparseRows, weights: impl IntoIterator<Item = (u32, f32)>, tally: &mut Tally) -> Vec<(u32, f32)> {
     for (row, weight) in weights {
         rows.row(row as usize).for_each(|(term, value)| tally.add(term, weight * value));

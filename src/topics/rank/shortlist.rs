@@ -137,7 +137,6 @@ impl<'a> Pool<'a> {
                 let scaled = vector.iter().map(|&(column, weight)| (column, scale * weight));
                 blended.extend(scaled.filter(|&(_, weight)| weight > 0.0));
             }
-            blended.sort_by_key(|&(column, _)| column);
             (probe, blended)
         };
         let prepared = parallel::map_with(0..queries.len(), || Scratch::new(corpus), prepare);
