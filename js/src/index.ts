@@ -1,5 +1,7 @@
 // The public API. Importing it starts nothing and touches no browser global.
 
+/// <reference lib="esnext.disposable" preserve="true" />
+
 export type { Layout, ReadOptions } from "../generated/tables.js";
 export { CrossmatchError, type ErrorCode } from "./errors.js";
 export type { Configuration, PackageFile } from "./runtime/files.js";

@@ -13,7 +13,8 @@ platform.spawn = (source, onReply, onFailure) => {
     eval: true,
     execArgv: [],
   });
-  worker.on("message", onReply).on("error", (cause) => onFailure(cause.message));
+  worker.on("message", onReply);
+  for (const type of ["error", "messageerror"]) worker.on(type, (cause: Error) => onFailure(cause.message));
   return {
     send: (request) => worker.postMessage(request),
     setBusy: (busy) => (busy ? worker.ref() : worker.unref()),

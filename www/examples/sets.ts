@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { readTable, writeTable } from "crossmatch";
 
 async function write(source: string, target: string, columns: string[], everyNth: number): Promise<void> {
-  const table = await readTable(readFileSync(`node_modules/vega-datasets/data/${source}`), { name: source });
+  const table = await readTable(readFileSync(`www/examples/packages/node_modules/vega-datasets/data/${source}`), { name: source });
   const picked = table.rows.map((row) => columns.map((name) => row[table.columns.indexOf(name)]));
   const rows = picked.filter((row) => row.every(Boolean)).filter((_, index) => index % everyNth === 0);
   writeFileSync(join(process.argv[2] ?? ".", target), await writeTable({ columns, rows }, "csv"));

@@ -1,20 +1,23 @@
 // What the Leptos components need from JavaScript: the published library, and a few browser services.
 
+import { load } from "../../js/src/runtime/platform.js";
 import * as crossmatch from "./index.js";
 
 export { saveChart, watchWidth } from "./services/charts.js";
-export { forgetAll, recall, remember } from "./services/store.js";
+export { joinList, splitList } from "./services/lists.js";
 export { saveFile } from "./services/save.js";
+export { copyText, siteUrl, widgetSnippet } from "./services/snippets.js";
+export { forgetAll, recall, remember } from "./services/store.js";
+export { crossmatch };
 
 export function library(): object {
   return crossmatch;
 }
 
-/** A file of the site, as if the user had chosen it. */
-export async function fetchFile(path: string, signal?: AbortSignal): Promise<File> {
-  const response = await fetch(new URL(path, import.meta.url), { signal });
-  if (!response.ok) throw new Error(`Could not load ${path}: the server answered ${response.status}.`);
-  return new File([await response.blob()], path.slice(path.lastIndexOf("/") + 1));
+/** The file at an address, as if the user had chosen it. */
+export async function fetchFile(address: string | URL, signal?: AbortSignal): Promise<File> {
+  const url = new URL(address, document.baseURI);
+  return new File([await load(url, signal)], url.pathname.split("/").pop()!.replaceAll("%20", " "));
 }
 
 /** What was pasted, as a file. A table copied from a web page keeps its grid only in the HTML form. */

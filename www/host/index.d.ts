@@ -1,2 +1,2 @@
-// In dist/, the library lies beside these scripts.
-export * from "../../pkg/types/src/index.js";
+// In pkg/ and dist/, the library lies beside the scripts that are bundled from this folder.
+export * from "crossmatch";

@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 
-#[wasm_bindgen(raw_module = "./host.js")]
+#[wasm_bindgen(module = "host")]
 extern "C" {
     fn library() -> JsValue;
 
@@ -28,12 +28,22 @@ pub type Js = SendWrapper<JsValue>;
 pub type Result<T> = std::result::Result<T, Failure>;
 
 /// Why a call failed, in words fit to show.
-#[derive(Clone, Debug)]
-pub struct Failure(pub String);
+#[derive(Clone, Debug, Serialize)]
+pub struct Failure {
+    code: String,
+    pub message: String,
+}
+
+impl Failure {
+    pub fn new(message: impl Into<String>) -> Self {
+        Self { code: "invalid-input".into(), message: message.into() }
+    }
+}
 
 impl From<JsValue> for Failure {
     fn from(thrown: JsValue) -> Self {
-        Self(get(&thrown, "message").as_string().unwrap_or_else(|| "Something went wrong. Try again.".into()))
+        let message = get(&thrown, "message").as_string().unwrap_or_else(|| "Something went wrong. Try again.".into());
+        Self { code: get(&thrown, "code").as_string().unwrap_or_else(|| "invalid-input".into()), message }
     }
 }
 
@@ -63,7 +73,7 @@ pub fn to_js(value: &(impl Serialize + ?Sized)) -> JsValue {
 }
 
 pub fn from_js<T: DeserializeOwned>(value: JsValue) -> Result<T> {
-    serde_wasm_bindgen::from_value(value).map_err(|cause| Failure(cause.to_string()))
+    serde_wasm_bindgen::from_value(value).map_err(|cause| Failure::new(cause.to_string()))
 }
 
 /// One property of an object, so that the rest of a large result need not be copied into the page's memory.

@@ -2,6 +2,8 @@
 
 use leptos::prelude::*;
 
+use crate::handoff::Handoff;
+use crate::place::Place;
 use crate::route::Route;
 use crate::store::Store;
 use crate::{graphs, links, sets, topics};
@@ -15,20 +17,20 @@ struct Section {
 
 const SECTIONS: &[Section] = &[
     Section {
-        id: "topics",
+        id: topics::VIEW,
         name: "Topics",
         purpose: "Compare and match documents",
         view: || topics::TopicsView().into_any(),
     },
     Section {
-        id: "links",
+        id: links::VIEW,
         name: "Links",
         purpose: "Find the rows two tables share",
         view: || links::LinksView().into_any(),
     },
-    Section { id: "sets", name: "Sets", purpose: "See what a table holds", view: || sets::SetsView().into_any() },
+    Section { id: sets::VIEW, name: "Sets", purpose: "See what a table holds", view: || sets::SetsView().into_any() },
     Section {
-        id: "bibliographies",
+        id: graphs::VIEW,
         name: "Papers",
         purpose: "Link two bibliographies",
         view: || graphs::GraphsView().into_any(),
@@ -37,8 +39,10 @@ const SECTIONS: &[Section] = &[
 
 #[component]
 pub fn App() -> impl IntoView {
+    provide_context(Place::new(None));
+    provide_context(Handoff::default());
     let route = Route::follow(SECTIONS.iter().map(|section| section.id).collect());
-    let store = Store::default();
+    let store = Store::new();
     provide_context(route);
     provide_context(store);
 
@@ -58,6 +62,10 @@ pub fn App() -> impl IntoView {
             </div>
         }
     };
+    Effect::new(move || {
+        let section = SECTIONS.iter().find(|section| section.id == route.view.get()).unwrap_or(&SECTIONS[0]);
+        document().set_title(&format!("{} · Crossmatch", section.purpose));
+    });
     let forget = move |_| {
         if window().confirm_with_message("Remove your files, answers and models from this browser?") == Ok(true) {
             store.forget_all();
@@ -75,6 +83,8 @@ pub fn App() -> impl IntoView {
         <footer class="colophon">
             <span>"Nothing is uploaded. Your files and answers are kept in this browser, so a reload loses nothing."</span>
             <button class="quiet" on:click=forget>"Forget my data"</button>
+            <a href="gallery.html">"Widgets for your site"</a>
+            <a href="NOTICE.txt">"Credits"</a>
         </footer>
     }
 }

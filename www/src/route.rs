@@ -1,9 +1,13 @@
 //! The address after `#`: a view, and that view's selections, as in `#topics?tab=compare`. Never users' own data.
+//!
+//! A widget keeps its selections in its element's attributes.
 
 use std::collections::BTreeMap;
 
 use leptos::prelude::*;
 use web_sys::UrlSearchParams;
+
+use crate::place::Place;
 
 /// Get it with `expect_context` while a component is being set up.
 #[derive(Clone, Copy)]
@@ -11,12 +15,13 @@ pub struct Route {
     pub view: RwSignal<&'static str>,
     /// The selections of each view that has been visited, so that coming back finds it as it was left.
     queries: RwSignal<BTreeMap<&'static str, String>>,
+    place: Place,
 }
 
 impl Route {
     /// Follows the address bar. An unknown view is the first of `views`.
     pub fn follow(views: Vec<&'static str>) -> Self {
-        let route = Self { view: RwSignal::new(views[0]), queries: RwSignal::default() };
+        let route = Self { view: RwSignal::new(views[0]), queries: RwSignal::default(), place: Place::here() };
         let read = move || {
             let hash = location().hash().unwrap_or_default();
             let address = hash.trim_start_matches('#');
@@ -28,6 +33,21 @@ impl Route {
         read();
         window_event_listener(leptos::ev::hashchange, move |_| read());
         route
+    }
+
+    pub fn of_widget(view: &'static str, query: String) -> Self {
+        Self { view: RwSignal::new(view), queries: RwSignal::new([(view, query)].into()), place: Place::here() }
+    }
+
+    /// Replaces all of the current view's selections.
+    pub fn replace(self, query: String) {
+        self.queries.write().insert(self.view.get_untracked(), query);
+    }
+
+    /// Changes a view's selections and goes there, as one step of the browser's history.
+    pub fn open(self, view: &'static str, changes: &[(&str, Option<&str>)]) {
+        self.view.set(view);
+        self.select(view, changes);
     }
 
     pub fn was_visited(self, view: &str) -> bool {
@@ -52,7 +72,9 @@ impl Route {
             }
         }
         let query = String::from(parameters.to_string());
-        if self.view.get_untracked() == view {
+        if !self.place.is_page {
+            self.place.tell("select", &query.as_str().into());
+        } else if self.view.get_untracked() == view {
             location().set_hash(&address(view, &query)).expect("a page may always change its own hash");
         }
         self.queries.write().insert(view, query);

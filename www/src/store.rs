@@ -1,12 +1,13 @@
-//! The user's work, kept in this browser across a reload.
+//! The user's work, kept in this browser across a reload. A widget keeps nothing: the storage is its host's.
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use wasm_bindgen::prelude::*;
 
 use crate::api;
+use crate::place::Place;
 
-#[wasm_bindgen(raw_module = "./host.js")]
+#[wasm_bindgen(module = "host")]
 extern "C" {
     #[wasm_bindgen(catch)]
     async fn recall(name: &str) -> Result<JsValue, JsValue>;
@@ -17,21 +18,31 @@ extern "C" {
 }
 
 /// Get it with `expect_context` while a component is being set up.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Store {
     /// Why the last write failed.
     pub problem: RwSignal<Option<&'static str>>,
+    is_kept: bool,
 }
 
 impl Store {
+    pub fn new() -> Self {
+        Self { problem: RwSignal::default(), is_kept: Place::here().is_page }
+    }
+
     pub async fn get(self, name: &str) -> Option<JsValue> {
+        if !self.is_kept {
+            return None;
+        }
         recall(name).await.ok().filter(|value| !value.is_undefined())
     }
 
     /// Stores anything that the browser can clone, files too. `JsValue::UNDEFINED` removes the entry.
     pub fn set(self, name: &str, value: JsValue) {
-        let name = name.to_owned();
-        spawn_local(async move { self.report(remember(&name, &value).await) });
+        if self.is_kept {
+            let name = name.to_owned();
+            spawn_local(async move { self.report(remember(&name, &value).await) });
+        }
     }
 
     pub fn forget_all(self) {

@@ -7,7 +7,7 @@ mod tools;
 
 use std::path::Path;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use xshell::{Shell, cmd};
 
 use crate::build::Profile;
@@ -16,7 +16,8 @@ const USAGE: &str = "usage: cargo xtask COMMAND [--quick]
 
   serve [--port N]   build, and serve the page on http://127.0.0.1:8080
   build              write the site to dist/ and the npm library to pkg/
-  library            write pkg/ alone
+  package            write pkg/ alone, as `npm pack` does
+  library            the same without the widgets
   test               run every check and test
   bench [WORD...]    time the cases that have these words, beside their peers; --scalar adds wasm without SIMD
 
@@ -32,6 +33,7 @@ fn main() -> Result<()> {
         ["serve"] => serve(&shell, profile, "8080"),
         ["serve", "--port", port] => serve(&shell, profile, port),
         ["build"] => build::site(&shell, profile),
+        ["package"] => build::package(&shell, profile),
         ["library"] => build::library(&shell, profile),
         ["bench", ref words @ ..] => bench::run(&shell, words),
         ["test"] => check::everything(&shell, profile),
@@ -42,7 +44,9 @@ fn main() -> Result<()> {
 /// A shell in the repository's root, with the project's own tools first on its PATH.
 fn shell() -> Result<Shell> {
     let shell = Shell::new()?;
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is inside the repository");
+    // Read now and not when compiled, since clones may share a target folder.
+    let own_folder = std::env::var("CARGO_MANIFEST_DIR").context("run this as `cargo xtask`")?;
+    let root = Path::new(&own_folder).parent().expect("xtask is inside the repository");
     shell.change_dir(root);
     let inherited = std::env::var_os("PATH").unwrap_or_default();
     let folders = [root.join(".tools/bin"), root.join("node_modules/.bin")];

@@ -15,7 +15,7 @@ pub fn for_library(shell: &Shell) -> Result<()> {
         eprintln!("Installing Rust's {WASM_TARGET} target");
         cmd!(shell, "rustup target add {WASM_TARGET}").run()?;
     }
-    npm_packages(shell)?;
+    npm_packages(shell, ".")?;
     // The program and the crate must be the same release.
     let crate_id = cmd!(shell, "cargo pkgid wasm-bindgen").read()?;
     let version = crate_id.rsplit('@').next().context("wasm-bindgen is not in Cargo.lock")?;
@@ -38,13 +38,27 @@ pub fn linters(shell: &Shell) -> Result<()> {
 
 /// Names a Chromium in CROSSMATCH_BROWSER, or leaves it unset for Playwright to use its own.
 pub fn browser(shell: &Shell) -> Result<()> {
-    if shell.var_os("CROSSMATCH_BROWSER").is_some() {
-        return Ok(());
+    if !name_program(shell, "CROSSMATCH_BROWSER", &["chromium", "chromium-browser", "google-chrome"])? {
+        eprintln!("Installing Playwright's Chromium, unless it is there already");
+        cmd!(shell, "playwright-core install chromium").run()?;
+    }
+    Ok(())
+}
+
+/// Names a Firefox in CROSSMATCH_FIREFOX. Where there is none, its one test is skipped.
+pub fn firefox(shell: &Shell) -> Result<()> {
+    name_program(shell, "CROSSMATCH_FIREFOX", &["firefox-esr", "firefox"]).map(drop)
+}
+
+/// Sets `variable` to the first of `names` on PATH, and says whether it is set. Root on Debian installs the first.
+fn name_program(shell: &Shell, variable: &str, names: &[&str]) -> Result<bool> {
+    if shell.var_os(variable).is_some() {
+        return Ok(true);
     }
     let folders = shell.var_os("PATH").unwrap_or_default();
     let installed = || {
         std::env::split_paths(&folders)
-            .flat_map(|folder| ["chromium", "chromium-browser", "google-chrome"].map(|name| folder.join(name)))
+            .flat_map(|folder| names.iter().map(move |name| folder.join(name)))
             .find(|program| program.is_file())
     };
     let is_debian_root = || {
@@ -52,26 +66,24 @@ pub fn browser(shell: &Shell) -> Result<()> {
             && cmd!(shell, "id -u").read().is_ok_and(|user| user == "0")
     };
     if installed().is_none() && is_debian_root() {
-        eprintln!("Installing Debian's chromium package");
+        let package = names[0];
+        eprintln!("Installing Debian's {package} package");
         cmd!(shell, "apt-get update -qq").run()?;
-        cmd!(shell, "apt-get install -y -qq chromium").env("DEBIAN_FRONTEND", "noninteractive").run()?;
+        cmd!(shell, "apt-get install -y -qq {package}").env("DEBIAN_FRONTEND", "noninteractive").run()?;
     }
-    match installed() {
-        Some(program) => shell.set_var("CROSSMATCH_BROWSER", program),
-        None => {
-            eprintln!("Installing Playwright's Chromium, unless it is there already");
-            cmd!(shell, "playwright-core install chromium").run()?;
-        }
-    }
-    Ok(())
+    Ok(installed().map(|program| shell.set_var(variable, program)).is_some())
 }
 
-fn npm_packages(shell: &Shell) -> Result<()> {
+/// Scripts stay off: none is needed, and one of the example packages would download data.
+pub fn npm_packages(shell: &Shell, folder: &str) -> Result<()> {
+    let _inside = shell.push_dir(folder);
     const INSTALLED_FROM: &str = "node_modules/.installed-lock.json";
     let lock = shell.read_file("package-lock.json")?;
     if shell.read_file(INSTALLED_FROM).ok().as_ref() != Some(&lock) {
-        eprintln!("Installing npm packages into node_modules/");
-        cmd!(shell, "npm ci --ignore-scripts --include=dev --no-audit --no-fund").run()?;
+        eprintln!("Installing npm packages into {folder}/node_modules");
+        // Under `npm pack --dry-run` or `npm install --global`, these settings are inherited.
+        let here = ["--no-dry-run", "--no-global"];
+        cmd!(shell, "npm ci --ignore-scripts --include=dev --no-audit --no-fund {here...}").run()?;
         shell.write_file(INSTALLED_FROM, lock)?;
     }
     Ok(())

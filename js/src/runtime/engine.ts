@@ -1,6 +1,7 @@
 // One wasm module, and the ways to call its exports in a worker.
 
 import { CrossmatchError } from "../errors.js";
+import { compile } from "./compile.js";
 import { packageFile } from "./files.js";
 import type { ModuleName } from "./messages.js";
 import { abortable, type CallOptions } from "./options.js";
@@ -22,13 +23,6 @@ type Instance<Class> = Class extends new (...parts: never) => infer Made ? Made 
 
 /** Inputs up to this size take less time than starting a worker is worth. */
 const QUICK_BYTES = 100_000;
-
-async function compile(bytes: Uint8Array<ArrayBuffer>, source: string): Promise<WebAssembly.Module> {
-  return WebAssembly.compile(bytes).catch((cause: Error) => {
-    const needs = "It needs WebAssembly SIMD, and `'wasm-unsafe-eval'` in the page's `script-src`";
-    throw new CrossmatchError("load-failed", `Could not start ${source}. ${needs}. ${cause.message}`);
-  });
-}
 
 /** `Module` is the type of the module's exports. Nothing is loaded before the first call. */
 export function engineOf<Module>(module: ModuleName) {

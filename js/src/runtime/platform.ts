@@ -25,7 +25,7 @@ export async function download(location: URL | string, signal?: AbortSignal): Pr
         "that origin, and that another origin's server sends `Access-Control-Allow-Origin`.",
     );
   });
-  if (!response.ok) throw new Error(`the server answered ${response.status}. Check that the file is deployed there.`);
+  if (!response.ok) throw new Error(`the server answered ${`${response.status} ${response.statusText}`.trim()}. Check that the file is deployed there.`);
   const bytes = new Uint8Array(await response.arrayBuffer());
   // Servers label files wrongly, so the content decides.
   if (/^\s*<[!a-z]/i.test(new TextDecoder().decode(bytes.subarray(0, 100)))) {
@@ -42,6 +42,7 @@ export const platform: Platform = {
     workerUrl ??= URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
     const worker = new Worker(workerUrl, { type: "module" });
     worker.onmessage = (event: MessageEvent<Reply>) => onReply(event.data);
+    worker.onmessageerror = () => onFailure("Its answer did not fit in memory.");
     worker.onerror = (event) => onFailure(event.message || ALLOW_WORKERS);
     return { send: (request) => worker.postMessage(request), setBusy: () => undefined, end: () => worker.terminate() };
   },

@@ -52,5 +52,5 @@ pub fn LineChart(
         };
         Some(frame("lines", title.get(), (width, y(0.0) + 28.0 + legend_height), contents.into_any()))
     };
-    view! { <div class="chart" node_ref=holder>{chart}</div> }
+    view! { <div class="chart" part="chart" node_ref=holder>{chart}</div> }
 }

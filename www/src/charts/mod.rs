@@ -9,7 +9,7 @@ pub use lines::LineChart;
 pub use radar::RadarChart;
 use wasm_bindgen::prelude::*;
 
-#[wasm_bindgen(raw_module = "./host.js")]
+#[wasm_bindgen(module = "host")]
 extern "C" {
     #[wasm_bindgen(js_name = watchWidth)]
     fn watch_width(element: &web_sys::Element, listener: JsValue);

@@ -42,7 +42,7 @@ pub fn RadarChart(
         // Between two spokes, where no point can cover them.
         let tick_label = |(value, text): (f32, String)| {
             let (a, b) = (at(0, value * scale), at(axes.len() - 1, value * scale));
-            view! { <text class="faint-ink" x=(a.0 + b.0) / 2.0 y=(a.1 + b.1) / 2.0 + 3.0 font-size=font_size - 2.0 text-anchor="middle" fill=FAINT_INK pointer-events="none">{text}</text> }
+            view! { <text class="faint-ink halo" x=(a.0 + b.0) / 2.0 y=(a.1 + b.1) / 2.0 + 3.0 font-size=font_size - 2.0 text-anchor="middle" fill=FAINT_INK stroke="#fff" stroke-width="3" paint-order="stroke" pointer-events="none">{text}</text> }
         };
         let traces = series.iter().enumerate().map(|(index, Series { name, points })| {
             let point = |((axis, value), title): ((usize, &f32), &String)| {
@@ -67,7 +67,8 @@ pub fn RadarChart(
             let lines = wrap(title, (room / (font_size * LETTER_WIDTH)) as usize);
             let line_height = font_size * 1.2;
             let top = y - lines.len() as f32 * line_height * (1.0 + (up * 1.1).clamp(-1.0, 1.0).powi(3)) / 2.0;
-            let line = |(number, text): (usize, String)| view! { <tspan x=x y=top + (number as f32 + 0.78) * line_height>{text}</tspan> };
+            // The unseen space keeps words apart for a screen reader.
+            let line = |(number, text): (usize, String)| view! { <tspan x=x y=top + (number as f32 + 0.78) * line_height>{text}</tspan><tspan font-size="0">" "</tspan> };
             let on_key = move |event: web_sys::KeyboardEvent| {
                 if matches!(event.key().as_str(), "Enter" | " ") {
                     event.prevent_default();
@@ -96,7 +97,7 @@ pub fn RadarChart(
         let contents = view! {
             <path class="grid" d=grid fill="none" stroke=GRID />
             {traces.collect_view()}
-            {ticks.into_iter().map(tick_label).collect_view()}
+            {ticks.into_iter().rev().step_by(if radius < 110.0 { 2 } else { 1 }).map(tick_label).collect_view()}
             {axes.iter().enumerate().map(label).collect_view()}
             {legend}
         };
@@ -107,7 +108,7 @@ pub fn RadarChart(
             contents.into_any(),
         ))
     };
-    view! { <div class="chart" node_ref=holder>{move || (!axes.read().is_empty()).then(chart)}</div> }
+    view! { <div class="chart" part="chart" node_ref=holder>{move || (!axes.read().is_empty()).then(chart)}</div> }
 }
 
 /// Lines of at most `letters`, broken between words.

@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 use serde::Serialize;
+use wasm_bindgen::JsValue;
 
 use super::Run;
 use crate::api;
@@ -14,10 +15,15 @@ pub struct Figures {
 
 impl Figures {
     pub async fn download(&self, name: &str, run: &Run) -> api::Result<()> {
-        let bytes = api::call("writeTable", &[&api::to_js(self), &"csv".into(), &run.options(&())]).await?;
-        api::save_file(&format!("{name}.csv"), &bytes);
-        Ok(())
+        download_table(&api::to_js(self), name, "csv", run).await
     }
+}
+
+/// Offers a table as a file, with `format` as its extension.
+pub async fn download_table(table: &JsValue, name: &str, format: &str, run: &Run) -> api::Result<()> {
+    let bytes = api::call("writeTable", &[table, &format.into(), &run.options(&())]).await?;
+    api::save_file(&format!("{name}.{format}"), &bytes);
+    Ok(())
 }
 
 /// A chart's figures, folded away. The first column names the rows.

@@ -1,20 +1,21 @@
 //! Work that takes time: its progress, a way to cancel it, and why it failed.
 
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 use send_wrapper::SendWrapper;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 use web_sys::{AbortController, AbortSignal};
 
-use crate::api::{self, Failure};
+use crate::api;
+use crate::place::Place;
 
-/// One run at a time: starting another cancels the one before.
+/// One run at a time: starting another cancels the one before, and so does the end of its component.
 #[derive(Clone, Copy)]
 pub struct Job {
     progress: RwSignal<Option<(String, Option<f64>)>>,
     error: RwSignal<Option<String>>,
     controller: StoredValue<Option<SendWrapper<AbortController>>>,
+    place: Place,
 }
 
 /// What a running task passes on to the library.
@@ -25,7 +26,14 @@ pub struct Run {
 
 impl Job {
     pub fn new() -> Self {
-        Self { progress: RwSignal::new(None), error: RwSignal::new(None), controller: StoredValue::new(None) }
+        let job = Self {
+            progress: RwSignal::new(None),
+            error: RwSignal::new(None),
+            controller: StoredValue::new(None),
+            place: Place::here(),
+        };
+        on_cleanup(move || job.cancel());
+        job
     }
 
     pub fn is_running(self) -> bool {
@@ -46,11 +54,14 @@ impl Job {
 
     // Boxed so that it is compiled once, not once for each task.
     fn finish(self, task: std::pin::Pin<Box<dyn Future<Output = api::Result<()>>>>, signal: AbortSignal) {
-        spawn_local(async move {
+        self.place.spawn(async move {
             let outcome = task.await;
             if !signal.aborted() {
                 self.progress.try_set(None);
-                self.error.try_set(outcome.err().map(|Failure(message)| message));
+                if let Err(failure) = outcome {
+                    self.place.tell("fail", &api::to_js(&failure));
+                    self.error.try_set(Some(failure.message));
+                }
             }
         });
     }
@@ -94,12 +105,12 @@ pub fn JobStatus(job: Job) -> impl IntoView {
     let done = move || job.progress.read().as_ref().and_then(|&(_, done)| done);
     view! {
         <Show when=move || job.is_running()>
-            <div class="job" role="status">
+            <div class="job" part="status" role="status">
                 <span>{stage}</span>
                 <progress max="1" value=done aria-label="Progress"></progress>
                 <button type="button" on:click=move |_| job.cancel()>"Cancel"</button>
             </div>
         </Show>
-        {move || job.error.get().map(|message| view! { <p class="error" role="alert">{message}</p> })}
+        {move || job.error.get().map(|message| view! { <p class="error" part="error" role="alert">{message}</p> })}
     }
 }

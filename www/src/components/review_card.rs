@@ -49,10 +49,10 @@ pub fn ReviewCard(
     // Not `disabled`, which would take the focus, and with it the keys, away from this card.
     let has_none = move || (!has_question.get()).to_string();
     view! {
-        <section class="card review" aria-label="Review" tabindex="-1" node_ref=card on:keydown=on_key aria-busy=move || is_busy.get().to_string()>
+        <section class="card review" part="card" aria-label="Review" tabindex="-1" node_ref=card on:keydown=on_key aria-busy=move || is_busy.get().to_string()>
             <div class="row apart">
                 <div>
-                    <h2>"Review"</h2>
+                    <h2 part="heading">"Review"</h2>
                     <p class="muted" role="status">{status}</p>
                 </div>
                 <button type="button" class:primary=move || !is_open.get() on:click=toggle>

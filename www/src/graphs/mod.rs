@@ -10,11 +10,11 @@ use leptos::prelude::*;
 
 use self::pairs::{PairList, Review};
 use self::session::Session;
-use crate::components::{JobStatus, Notes, TableInput, TableSlot};
+use crate::components::{Embed, ExampleButton, JobStatus, Notes, TableInput, TableSlot, site_url};
 use crate::format;
 use crate::route::Route;
 
-const VIEW: &str = "bibliographies";
+pub const VIEW: &str = "bibliographies";
 const HINT: &str = "A row for each paper, with title, authors, venue and year. Or a graph of nodes.";
 
 #[component]
@@ -26,10 +26,7 @@ pub fn GraphsView() -> impl IntoView {
     let kind = Memo::new(move |_| {
         NodeType::ALL.into_iter().find(|kind| named.read().as_deref() == Some(kind.name())).unwrap_or(NodeType::Paper)
     });
-    let open_example = move |_| {
-        left.open_example("examples/references-full.json");
-        right.open_example("examples/references-terse.json");
-    };
+    let examples = vec![(left, "examples/references-full.json"), (right, "examples/references-terse.json")];
     let stage = move |(step, counts): (usize, StageCounts)| {
         let StageCounts { kind: own, nodes: [lefts, rights], links, unsure } = counts;
         view! {
@@ -50,11 +47,16 @@ pub fn GraphsView() -> impl IntoView {
                 <h1>"Link two bibliographies"</h1>
                 <p>"First the venues, then the papers, then the authors. Each step builds on the links of the one before."</p>
             </div>
-            <button on:click=open_example>"Try an example: security references"</button>
+            <div class="row">
+                <ExampleButton text="Try an example: security references" files=examples />
+                <Embed snippet=snippet()>
+                    <p>"Bibliographies have no widget: your page calls the library, and shows the links in its own way. The model comes with the library. Your tables here are not included."</p>
+                </Embed>
+            </div>
         </div>
         <div class="pair">
-            <TableInput table=left label="Left bibliography" hint=HINT />
-            <TableInput table=right label="Right bibliography" hint=HINT />
+            <TableInput table=left label="Left bibliography" hint=HINT pair=Some([left, right]) />
+            <TableInput table=right label="Right bibliography" hint=HINT pair=Some([left, right]) />
         </div>
         <JobStatus job=session.job />
         <Show when=move || has_result.get()>
@@ -70,4 +72,17 @@ pub fn GraphsView() -> impl IntoView {
             <div class="row">{["csv", "xlsx", "json"].map(export)}</div>
         </Show>
     }
+}
+
+fn snippet() -> String {
+    format!(
+        r#"<script type="module">
+  import {{ linkGraphs, readTable }} from "{}";
+
+  const read = async (url) => readTable(await (await fetch(url)).blob());
+  const {{ links }} = await linkGraphs(await read("left.csv"), await read("right.csv"));
+  console.log(links);
+</script>"#,
+        site_url("index.js")
+    )
 }

@@ -6,7 +6,7 @@ use send_wrapper::SendWrapper;
 use wasm_bindgen::JsValue;
 
 use crate::api::{self, Js};
-use crate::components::{Job, Run, TableSlot};
+use crate::components::{Job, Run, TableSlot, download_table};
 use crate::store::Store;
 
 #[derive(Clone, Copy)]
@@ -87,7 +87,7 @@ impl Session {
     /// Calls a method of the linkage.
     pub async fn call(self, method: &str, arguments: &[&JsValue]) -> api::Result<JsValue> {
         let linkage =
-            self.linkage.get_untracked().ok_or_else(|| api::Failure("The bibliographies have changed.".into()))?;
+            self.linkage.get_untracked().ok_or_else(|| api::Failure::new("The bibliographies have changed."))?;
         api::method(&linkage, method, arguments).await
     }
 
@@ -121,11 +121,7 @@ impl Session {
                 self.link(&run).await?;
             }
             let links = api::get(&self.call("result", &[&run.options(&())]).await?, "links");
-            api::save_file(
-                &format!("graph-links.{format}"),
-                &api::call("writeTable", &[&links, &format.into(), &run.options(&())]).await?,
-            );
-            Ok(())
+            download_table(&links, "graph-links", format, &run).await
         });
     }
 }

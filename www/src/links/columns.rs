@@ -28,8 +28,8 @@ pub fn Columns(session: Session) -> impl IntoView {
     };
     let add = move |_| draft.write().push(ColumnPair { left: Vec::new(), right: Vec::new() });
     view! {
-        <section class="card" aria-label="Compared columns">
-            <h2>"Compared columns"</h2>
+        <section class="card" part="card" aria-label="Compared columns">
+            <h2 part="heading">"Compared columns"</h2>
             <ul class="column-pairs" class:single=session.is_dedupe()>
                 <For each=move || 0..draft.read().len() key=|&index| index children=pair />
             </ul>

@@ -35,7 +35,7 @@ fn field(field: FieldExplanation) -> impl IntoView {
             <th scope="row">{field.columns.to_string()}</th>
             <td dir="auto">{marked(field.left)}</td>
             <td dir="auto">{marked(field.right)}</td>
-            <td class="evidence" title=format!("{:+.1} bits", field.weight)>
+            <td class="evidence">
                 <span class="weight" class:against={field.weight < 0.0}><span style:width=width></span></span>
                 <span class="hint">{format!("{}: {verdict}", field.agreement.in_words())}</span>
             </td>

@@ -26,12 +26,6 @@ pub fn Export(session: Session) -> impl IntoView {
         };
         view! { <button type="button" class:primary=what == LinkExport::Joined on:click=download>{text}</button> }
     };
-    let save = move |_| {
-        job.run("Saving", move |_| async move {
-            api::save_file("learned.xmatch", &session.call("save", &[]).await?);
-            Ok(())
-        });
-    };
     let (buttons, hint) = if session.is_dedupe() {
         let buttons = [
             button(LinkExport::Joined, "grouped", "Download the table with groups"),
@@ -46,18 +40,23 @@ pub fn Export(session: Session) -> impl IntoView {
         (buttons, "The joined table has every column of both files, and keeps the rows that have no partner.")
     };
     view! {
-        <section class="card" aria-label="Export">
-            <h2>"Export"</h2>
+        <section class="card" part="card" aria-label="Download">
+            <h2 part="heading">"Download"</h2>
             <div class="row link-export">
                 <Select label="Format" choices=formats value=format on_change=move |chosen: String| format.set(chosen) />
                 {buttons}
             </div>
             <p class="hint">{hint}</p>
-            <div class="row">
-                <button type="button" on:click=save>"Save what was learned"</button>
-                <FileButton text="Apply saved learning" on_file=move |file: File| session.apply_learned(Some(file.into())) />
-            </div>
-            <p class="hint">"For next month's files: the compared columns, the settings and what your answers taught. It holds none of your cells."</p>
+            <details hidden=!session.place.has_controls()>
+                <summary>"Use this again next month"</summary>
+                <div class="stack">
+                    <div class="row">
+                        <button type="button" on:click=move |_| session.download_learned(job)>"Save what was learned"</button>
+                        <FileButton text="Apply saved learning" on_file=move |file: File| session.apply_learned(Some(file.into())) />
+                    </div>
+                    <p class="hint">"The file holds the compared columns, the settings and what your answers taught. It holds none of your cells."</p>
+                </div>
+            </details>
             <JobStatus job />
         </section>
     }

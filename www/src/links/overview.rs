@@ -4,7 +4,7 @@ use crossmatch::links::Cardinality;
 use leptos::prelude::*;
 
 use super::session::Session;
-use crate::components::Select;
+use crate::components::{FigureTable, Figures, Select};
 use crate::format;
 
 const CARDINALITIES: [(Cardinality, &str); 4] = [
@@ -20,14 +20,36 @@ const HEIGHT: f32 = 90.0;
 pub fn Overview(session: Session) -> impl IntoView {
     let linked = session.part(|summary| summary.linked);
     let noun = if session.is_dedupe() { "duplicate row" } else { "link" };
+    let unmatched = session.part(|summary| summary.unmatched_left);
+    let in_words = move || {
+        let rows = session.slots.read_value()[0].table.get()?.row_count;
+        let (shared, rows) = (rows.saturating_sub(unmatched.get()), format::counted(rows, "row"));
+        let (verb, name) = (if shared == 1 { ["is", "has"] } else { ["are", "have"] }, session.table_name(0));
+        Some(match session.is_dedupe() {
+            true => format!("{} of the {rows} of {name} {} a twin.", format::count(shared), verb[1]),
+            false => format!(
+                "{} of the {rows} of {name} {} also in {}.",
+                format::count(shared),
+                verb[0],
+                session.table_name(1)
+            ),
+        })
+    };
     view! {
-        <section class="card" aria-label="Result">
-            <h2 class="link-total" role="status">{move || format::counted(linked.get(), noun)}</h2>
-            {move || session.problem.get().map(|problem| view! { <p class="error" role="alert">{problem}</p> })}
+        <section class="card" part="card" aria-label="Result">
+            <div role="status">
+                <h2 class="link-total" part="heading">{move || format::counted(linked.get(), noun)}</h2>
+                <p class="file-name" part="summary">{in_words}</p>
+            </div>
+            {move || session.problem.get().map(|problem| view! { <p class="error" part="error" role="alert">{problem}</p> })}
             <Histogram session />
-            {(!session.is_dedupe()).then(|| view! { <Partners session /> })}
+            {(!session.is_dedupe() && session.place.has_controls()).then(|| view! { <Partners session /> })}
         </section>
     }
+}
+
+fn bin_name(bin: usize, bins: usize) -> String {
+    format!("{} to {}%", 100 * bin / bins, 100 * (bin + 1) / bins)
 }
 
 #[component]
@@ -42,8 +64,7 @@ fn Histogram(session: Session) -> impl IntoView {
             // The root keeps the few doubtful pairs visible beside the many sure ones.
             let height = if *count == 0 { 0.0 } else { (HEIGHT * (*count as f32 / tallest).sqrt()).max(2.0) };
             let [low, high] = [bin, bin + 1].map(|edge| edge as f32 / counts.len() as f32);
-            let title =
-                format!("{:.0} to {:.0}%: {}", low * 100.0, high * 100.0, format::counted(*count as usize, "pair"));
+            let title = format!("{}: {}", bin_name(bin, counts.len()), format::counted(*count as usize, "pair"));
             let is_accepted = move || (low + high) / 2.0 > threshold.get();
             view! {
                 <rect x=low * WIDTH + 1.0 y=HEIGHT - height width=width - 2.0 height=height class:accepted=is_accepted>
@@ -57,9 +78,17 @@ fn Histogram(session: Session) -> impl IntoView {
         let percent: f32 = event_target_value(&event).parse().unwrap_or(50.0);
         session.decide(|decisions| decisions.threshold = Some(percent.max(1.0) / 100.0));
     };
+    let figures = Signal::derive(move || {
+        let counts = counts.read();
+        let row = |(bin, &count): (usize, &u32)| vec![bin_name(bin, counts.len()), format::count(count as usize)];
+        Figures {
+            columns: vec!["Probability".into(), "Pairs".into()],
+            rows: counts.iter().enumerate().rev().map(row).collect(),
+        }
+    });
     let place = move || threshold.get() * WIDTH;
     view! {
-        <figure class="histogram">
+        <figure class="histogram" part="chart">
             <svg data-chart="histogram" viewBox=format!("0 0 {WIDTH} {HEIGHT}") preserveAspectRatio="none" role="img" aria-label="Pairs by probability">
                 {bars}
                 <line x1=place x2=place y1="0" y2=HEIGHT></line>
@@ -71,6 +100,7 @@ fn Histogram(session: Session) -> impl IntoView {
                 <span>"Certain"</span>
             </figcaption>
         </figure>
+        <FigureTable figures />
     }
 }
 

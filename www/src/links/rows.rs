@@ -1,39 +1,46 @@
 //! The linked, unsure and unmatched rows, a page at a time. A pair opens to its explanation.
 
+use std::collections::BTreeMap;
+
 use crossmatch::links::{LinkExplanation, LinkTab, ListedRows, RowNumbers};
 use leptos::prelude::*;
-use leptos::task::spawn_local;
-use serde_json::json;
 
+use super::VIEW;
 use super::explanation::{Explanation, probability};
 use super::session::Session;
 use crate::api;
 use crate::components::Tabs;
 use crate::format;
+use crate::route::Route;
 
-const PAGE: usize = 20;
+const PAGE: usize = 12;
 /// Each tab with its id, and its name when linking and when de-duplicating.
 const TABS: [(LinkTab, &str, [&str; 2]); 4] = [
-    (LinkTab::Linked, "linked", ["Linked", "Duplicates"]),
+    (LinkTab::Linked, "linked", ["In both", "Duplicates"]),
     (LinkTab::Unsure, "unsure", ["Unsure", "Unsure"]),
-    (LinkTab::UnmatchedLeft, "left", ["Only left", "No duplicate"]),
-    (LinkTab::UnmatchedRight, "right", ["Only right", ""]),
+    (LinkTab::UnmatchedLeft, "left", ["Only in", "No duplicate"]),
+    (LinkTab::UnmatchedRight, "right", ["Only in", ""]),
 ];
 
 #[component]
 pub fn Rows(session: Session) -> impl IntoView {
     let counts =
         session.part(|summary| [summary.linked, summary.unsure, summary.unmatched_left, summary.unmatched_right]);
-    let (tab, wanted_page) = (RwSignal::new(0), RwSignal::new(0));
+    let route: Route = expect_context();
+    let (asked, wanted_page) = (route.parameter(VIEW, "rows"), RwSignal::new(0));
+    let offered = &TABS[..if session.is_dedupe() { 3 } else { 4 }];
+    let tab = Memo::new(move |_| offered.iter().position(|tab| Some(tab.1) == asked.read().as_deref()).unwrap_or(0));
     let last_page = Memo::new(move |_| counts.get()[tab.get()].saturating_sub(1) / PAGE);
     let page = Memo::new(move |_| wanted_page.get().min(last_page.get()));
     let entries = RwSignal::new(Vec::<ListedRows>::new());
     // Replies come in the order of the requests, so the last one shown is the last one asked for.
     Effect::new(move || {
         session.summary.track();
-        let arguments =
-            [api::to_js(&TABS[tab.get()].0), api::to_js(&json!({ "offset": page.get() * PAGE, "limit": PAGE }))];
-        spawn_local(async move {
+        let arguments = [
+            api::to_js(&TABS[tab.get()].0),
+            api::to_js(&BTreeMap::from([("offset", page.get() * PAGE), ("limit", PAGE)])),
+        ];
+        session.place.spawn(async move {
             if let Ok(listed) = session.call("list", &arguments.each_ref()).await.and_then(api::from_js) {
                 entries.try_set(listed);
             }
@@ -41,15 +48,18 @@ pub fn Rows(session: Session) -> impl IntoView {
     });
 
     let tabs = Signal::derive(move || {
-        let named =
-            TABS.iter().zip(counts.get()).map(|(tab, count)| (tab.1, tab.2[usize::from(session.is_dedupe())], count));
-        named
-            .filter(|tab| !tab.1.is_empty())
-            .map(|(id, name, count)| (id, format!("{name} ({})", format::count(count))))
-            .collect::<Vec<_>>()
+        let label = |(index, (tab, count)): (usize, (&(_, &'static str, [&str; 2]), usize))| {
+            let name = tab.2[usize::from(session.is_dedupe())];
+            let table = index
+                .checked_sub(2)
+                .filter(|_| !session.is_dedupe())
+                .map(|side| format!(" {}", session.table_name(side)));
+            (tab.1, format!("{name}{} ({})", table.unwrap_or_default(), format::count(count)))
+        };
+        offered.iter().zip(counts.get()).enumerate().map(label).collect::<Vec<_>>()
     });
     let select = move |id: &'static str| {
-        tab.set(TABS.iter().position(|tab| tab.1 == id).unwrap_or(0));
+        route.select(VIEW, &[("rows", Some(id))]);
         wanted_page.set(0);
     };
     let entry = move |rows: (Option<u32>, Option<u32>)| {
@@ -73,9 +83,9 @@ pub fn Rows(session: Session) -> impl IntoView {
     let go_to =
         move |event| wanted_page.set(event_target_value(&event).parse::<usize>().unwrap_or(1).saturating_sub(1));
     view! {
-        <section class="card" aria-label="Rows">
+        <section class="card" part="card" aria-label="Rows">
             <Tabs label="Rows to show" tabs current=Signal::derive(move || TABS[tab.get()].1.to_owned()) on_select=select />
-            <ul class="link-rows"><For each=keys key=|&rows| rows children=entry /></ul>
+            <ul class="link-rows" part="list"><For each=keys key=|&rows| rows children=entry /></ul>
             <Show when=move || counts.get()[tab.get()] == 0><p class="empty">"There are none."</p></Show>
             <Show when=move || last_page.get() != 0>
                 <div class="row pager">
@@ -106,7 +116,7 @@ fn Pair(session: Session, entry: Memo<ListedRows>, rows: RowNumbers) -> impl Int
     Effect::new(move || {
         if is_open.get() {
             session.summary.track();
-            spawn_local(async move {
+            session.place.spawn(async move {
                 explanation.try_set(session.call("explain", &[&api::to_js(&rows)]).await.and_then(api::from_js).ok());
             });
         }

@@ -8,6 +8,8 @@ use wasm_bindgen::prelude::*;
 
 use crate::api::{self, Js};
 use crate::components::{Job, TableSlot};
+use crate::place::Place;
+use crate::route::Route;
 use crate::store::Store;
 
 /// What Undo takes back.
@@ -21,6 +23,9 @@ enum Step {
 pub struct Session {
     pub slots: StoredValue<Vec<TableSlot>>,
     pub job: Job,
+    pub place: Place,
+    /// A widget's attribute.
+    given_threshold: Memo<Option<f32>>,
     pub summary: RwSignal<Option<LinkSummary>>,
     /// The columns, settings and answers that the user chose.
     pub work: RwSignal<LinkOptions>,
@@ -45,7 +50,11 @@ pub struct Session {
 impl Session {
     /// Runs by itself whenever every slot has a table.
     pub fn new(slots: Vec<TableSlot>, learned_key: &'static str) -> Self {
+        let place = Place::here();
+        let threshold = expect_context::<Route>().parameter(super::VIEW, "threshold");
         let session = Self {
+            place,
+            given_threshold: Memo::new(move |_| threshold.get().filter(|_| !place.is_page)?.parse().ok()),
             slots: StoredValue::new(slots),
             job: Job::new(),
             summary: RwSignal::default(),
@@ -63,7 +72,13 @@ impl Session {
             work_key: StoredValue::default(),
             learned_key,
         };
-        spawn_local(async move {
+        on_cleanup(move || session.replace(None));
+        Effect::watch(
+            move || session.given_threshold.get(),
+            move |&threshold, _, _| session.decide(|decisions| decisions.threshold = threshold),
+            false,
+        );
+        place.spawn(async move {
             if let Some(file) = session.store.get(learned_key).await {
                 session.learned.set(Some(SendWrapper::new(file)));
             }
@@ -98,7 +113,7 @@ impl Session {
     }
 
     pub async fn call(self, method: &str, arguments: &[&JsValue]) -> api::Result<JsValue> {
-        let linkage = self.linkage.get_value().ok_or_else(|| api::Failure("There is no result yet.".into()))?;
+        let linkage = self.linkage.get_value().ok_or_else(|| api::Failure::new("There is no result yet."))?;
         api::method(&linkage, method, arguments).await
     }
 
@@ -132,7 +147,8 @@ impl Session {
                 if run.signal.aborted() {
                     return Ok(());
                 }
-                self.work.set(kept.unwrap_or_default());
+                let decisions = LinkDecisions { threshold: self.given_threshold.get_untracked(), ..Default::default() };
+                self.work.set(kept.unwrap_or(LinkOptions { columns: None, decisions }));
                 self.work_key.set_value(Some(key));
             }
             let work = self.work.get_untracked();
@@ -157,13 +173,15 @@ impl Session {
             return;
         }
         self.is_stale.set(true);
-        spawn_local(async move {
+        self.place.spawn(async move {
             loop {
                 let revision = self.revision.get_value();
                 let outcome = self.refresh().await;
                 if revision == self.revision.get_value() {
                     let is_open = self.linkage.read_value().is_some();
-                    self.problem.set(outcome.err().filter(|_| is_open).map(|failure| failure.0));
+                    let failure = outcome.err().filter(|_| is_open);
+                    failure.iter().for_each(|failure| self.place.tell("fail", &api::to_js(failure)));
+                    self.problem.set(failure.map(|failure| failure.message));
                     break;
                 }
             }
@@ -177,6 +195,9 @@ impl Session {
         let skipped = api::to_js(&self.skipped.get_value());
         self.question.set(api::from_js(self.call("nextQuestion", &[&skipped]).await?)?);
         self.summary.set(Some(summary));
+        if !self.place.is_page {
+            self.place.tell("report", &self.call(if self.is_dedupe() { "clusters" } else { "links" }, &[]).await?);
+        }
         Ok(())
     }
 
@@ -211,6 +232,19 @@ impl Session {
             // The answers from before a reload, latest first.
             None => drop(decisions.answers.pop()),
         });
+    }
+
+    pub fn download_learned(self, job: Job) {
+        job.run("Saving", move |run| async move {
+            api::save_file("learned.xmatch", &self.call("save", &[&run.options(&())]).await?);
+            Ok(())
+        });
+    }
+
+    /// The name of each side's table, cut to fit a label.
+    pub fn table_name(self, side: usize) -> String {
+        let table = self.slots.read_value().get(side).and_then(|slot| slot.table.get());
+        table.map(|table| crate::charts::shortened(&table.name, 28)).unwrap_or_default()
     }
 
     pub fn apply_learned(self, file: Option<JsValue>) {

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use crossmatch::sets::{ClassCorrection, ClassKind, ColumnClass};
 use leptos::prelude::*;
-use wasm_bindgen::JsValue;
 
-use super::state::{Classified, GrowingSet, Sets, download_csv};
+use super::onward::{Exports, NextJobs};
+use super::state::{Classified, GrowingSet, Sets};
 use super::{class_label, clipped};
-use crate::components::{Job, JobStatus, LoadedTable, Notes, Select};
+use crate::components::{LoadedTable, Notes, Select};
 use crate::route::Route;
 use crate::{api, format};
 
@@ -33,15 +33,15 @@ pub fn Columns(sets: Sets) -> impl IntoView {
     let shown = move |draw: fn(Arc<Classified>) -> AnyView| move || sets.classified.get().map(draw);
     move || {
         has_result.get().then(|| view! {
-            <section class="card" aria-label="Column classes">
-                <div class="row apart">{shown(summary)}<Exports sets /></div>
+            <section class="card" part="card" aria-label="Column classes">
+                <div class="row apart">{shown(summary)}{sets.place.is_page.then(|| view! { <NextJobs sets /> })}</div>
                 <div class="classified scroll" tabindex="0" role="group" aria-label="The table with its classes">
-                    <table>
+                    <table part="table">
                         <thead><tr>{move || sets.classified.get().map(|classified| headers(&classified, selected, picked))}</tr></thead>
                         <tbody>{shown(rows)}</tbody>
                     </table>
                 </div>
-                <Details sets selected />
+                {sets.place.has_controls().then(|| view! { <Details sets selected /> <Exports sets /> })}
                 <Notes notes=Signal::derive(move || sets.classified.get().map(|classified| notes(&classified)).unwrap_or_default()) />
             </section>
         })
@@ -53,7 +53,7 @@ fn summary(classified: Arc<Classified>) -> AnyView {
         Some(class) => format!("Each row is about: {}", class_label(class)),
         None => "What each column holds".to_owned(),
     };
-    view! { <h2>{text}</h2> }.into_any()
+    view! { <h2 part="heading">{text}</h2> }.into_any()
 }
 
 fn shown_rows(table: &LoadedTable) -> usize {
@@ -81,22 +81,33 @@ fn verdict(column: &ColumnClass) -> (String, &'static str) {
     }
 }
 
+/// A column's name, its class, and the classes that came close.
+#[component]
+fn Verdict(column: ColumnClass, is_key: bool) -> impl IntoView {
+    let (class, look) = verdict(&column);
+    let confidence =
+        if column.corrected { "set by you".to_owned() } else { format::percent(column.probability.min(0.99)) };
+    let others = column.runners_up.iter().filter(|guess| guess.probability >= 0.01 && !column.corrected).take(2);
+    let others = others.map(|guess| view! { <span class="hint">{format!("or {} {}", class_label(&guess.class), format::percent(guess.probability))}</span> });
+    view! {
+        <span class="column-verdict">
+            <span class="name">
+                {clipped(&column.name)}
+                {is_key.then(|| view! { " " <span class="key" title="This column says what each row is about">"Key"</span> })}
+            </span>
+            <span><span class=look>{class}</span>" "{(column.class.is_some() || column.corrected).then_some(confidence)}</span>
+            {others.collect_view()}
+        </span>
+    }
+}
+
 fn headers(classified: &Classified, selected: Memo<Option<usize>>, picked: RwSignal<Option<usize>>) -> AnyView {
     let header = |column: &ColumnClass| {
-        let (index, (class, look)) = (column.index, verdict(column));
-        let confidence =
-            if column.corrected { "set by you".to_owned() } else { format::percent(column.probability.min(0.99)) };
-        let others = column.runners_up.iter().filter(|guess| guess.probability >= 0.01 && !column.corrected).take(2);
-        let others = others.map(|guess| view! { <span class="hint">{format!("or {} {}", class_label(&guess.class), format::percent(guess.probability))}</span> });
+        let index = column.index;
         view! {
             <th scope="col">
                 <button type="button" aria-pressed=move || (selected.get() == Some(index)).to_string() on:click=move |_| picked.set(Some(index))>
-                    <span class="name">
-                        {clipped(&column.name)}
-                        {(classified.result.key_column == Some(index)).then(|| view! { " " <span class="key">"Key"</span> })}
-                    </span>
-                    <span><span class=look>{class}</span>" "{(column.class.is_some() || column.corrected).then_some(confidence)}</span>
-                    {others.collect_view()}
+                    <Verdict column=column.clone() is_key=classified.result.key_column == Some(index) />
                 </button>
             </th>
         }
@@ -169,7 +180,7 @@ fn Details(sets: Sets, selected: Memo<Option<usize>>) -> impl IntoView {
         let mut seen = std::collections::HashSet::new();
         let seeds = cells.filter(|cell| !cell.trim().is_empty() && seen.insert(cell.clone())).collect();
         sets.growing.set(GrowingSet { seeds, ..GrowingSet::default() });
-        route.select("sets", &[("tab", Some("expand"))]);
+        route.select(super::VIEW, &[("tab", Some("expand"))]);
     };
     view! {
         <div class="column-details" role="group" aria-label="The selected column">
@@ -178,45 +189,28 @@ fn Details(sets: Sets, selected: Memo<Option<usize>>) -> impl IntoView {
                 <p class="hint">{move || current().map(|(classified, column)| misfit_summary(&classified.table, &column))}</p>
             </div>
             <Select label="Class" choices value on_change=correct />
-            <button type="button" on:click=expand>"Find more like these"</button>
+            <button type="button" hidden=!sets.place.is_page on:click=expand>"Find more like these"</button>
         </div>
     }
 }
 
+/// For a table that is on a widget's host page: the classes go into its header, and are listed here.
 #[component]
-fn Exports(sets: Sets) -> impl IntoView {
-    let job = Job::new();
-    let stem = |table: &LoadedTable| {
-        table.name.split('.').next().filter(|stem| !stem.is_empty()).unwrap_or("table").to_owned()
-    };
-    let json = move |_| {
+pub fn Annotations(sets: Sets) -> impl IntoView {
+    Effect::new(move || {
         let Some(classified) = sets.classified.get() else { return };
-        let text = js_sys::JSON::stringify_with_replacer_and_space(&classified.js, &JsValue::NULL, &2.into());
-        api::save_file(
-            &format!("{}-classes.json", stem(&classified.table)),
-            &text.map(JsValue::from).unwrap_or_default(),
-        );
+        let labels: Vec<_> = classified.result.columns.iter().map(|column| verdict(column).0).collect();
+        sets.place.tell("annotate", &api::to_js(&(labels, classified.table.layout.header_row)));
+    });
+    let card = |classified: Arc<Classified>| {
+        let item = |column: &ColumnClass| view! { <li><Verdict column=column.clone() is_key=classified.result.key_column == Some(column.index) /></li> };
+        let items = classified.result.columns.iter().take(MOST_COLUMNS).map(item).collect_view();
+        view! {
+            <section class="card" part="card" aria-label="Column classes">
+                {summary(classified.clone())}
+                <ul class="column-list" part="list">{items}</ul>
+            </section>
+        }
     };
-    let csv = move |_| {
-        let Some(classified) = sets.classified.get() else { return };
-        download_csv(job, format!("{}.csv", stem(&classified.table)), (*classified.table.js).clone());
-    };
-    let csvw = move |_| {
-        let Some(classified) = sets.classified.get() else { return };
-        job.run("Writing the file", move |run| async move {
-            let name = format!("{}.csv", stem(&classified.table));
-            let text = api::call("toCsvw", &[&classified.js, &name.as_str().into(), &run.options(&())]).await?;
-            api::save_file(&format!("{name}-metadata.json"), &text);
-            Ok(())
-        });
-    };
-    view! {
-        <div class="row" role="group" aria-label="Download">
-            <span class="hint">"Download"</span>
-            <button type="button" class="small" on:click=json>"Classes as JSON"</button>
-            <button type="button" class="small" on:click=csvw>"CSV on the Web metadata"</button>
-            <button type="button" class="small" on:click=csv>"Table as CSV"</button>
-            <JobStatus job />
-        </div>
-    }
+    move || sets.classified.get().map(card)
 }

@@ -88,11 +88,7 @@ pub fn Expand(sets: Sets) -> impl IntoView {
     };
     let download = move |_| {
         let GrowingSet { seeds, accepted, .. } = growing.get();
-        download_csv(
-            export,
-            "names.csv".into(),
-            table_js(["name"], seeds.into_iter().chain(accepted).map(|name| [name])),
-        );
+        download_csv(export, "names".into(), table_js(["name"], seeds.into_iter().chain(accepted).map(|name| [name])));
     };
     let size = move || growing.with(|set| set.seeds.len() + set.accepted.len());
     view! {

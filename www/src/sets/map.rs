@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use super::class_label;
 use super::state::Sets;
 use crate::api;
-use crate::components::{Job, JobStatus};
+use crate::components::{FigureTable, Figures, Job, JobStatus};
 
 const SIZE: [f32; 2] = [860.0, 500.0];
 const MARGIN: [f32; 2] = [90.0, 36.0];
@@ -16,7 +16,6 @@ const LINE_HEIGHT: f32 = 16.0;
 #[component]
 pub fn ClassMap(sets: Sets) -> impl IntoView {
     let (job, points) = (Job::new(), RwSignal::new(None::<Vec<MapPoint>>));
-    on_cleanup(move || job.cancel());
     Effect::new(move || {
         let Some(classified) = sets.classified.get() else {
             job.cancel();
@@ -104,10 +103,23 @@ fn drawing(points: &[MapPoint]) -> AnyView {
         }
     });
     let marks = marks.collect_view();
+    let row = |point: &MapPoint| {
+        let (name, kind) = if point.column.is_some() {
+            (point.label.clone(), "Your column")
+        } else {
+            (class_label(&point.label), "Class")
+        };
+        vec![name, kind.to_owned(), format!("{:.2}", point.x), format!("{:.2}", point.y)]
+    };
+    let figures = Figures {
+        columns: ["Name", "Kind", "Across", "Down"].map(str::to_owned).to_vec(),
+        rows: points.iter().map(row).collect(),
+    };
     view! {
         <div class="class-map scroll" tabindex="0" role="group" aria-label="Map of columns and classes">
             <svg data-chart="map" viewBox=format!("0 0 {} {}", SIZE[0], SIZE[1])>{marks}</svg>
         </div>
+        <FigureTable figures />
     }
     .into_any()
 }

@@ -24,7 +24,6 @@ struct Found {
 #[component]
 pub fn MissingNames(sets: Sets) -> impl IntoView {
     let (job, found) = (Job::new(), RwSignal::new(None::<Found>));
-    on_cleanup(move || job.cancel());
     Effect::new(move || {
         let Some(classified) = sets.classified.get() else {
             job.cancel();
@@ -63,7 +62,7 @@ pub fn MissingNames(sets: Sets) -> impl IntoView {
             <section class="card" aria-label="New names">
                 <div class="row apart">
                     <h2>{format::counted(count, "new name")}</h2>
-                    <button type="button" class="small" hidden=count == 0 on:click=move |_| download_csv(job, "new-names.csv".into(), (*all).clone())>"Download as CSV"</button>
+                    <button type="button" class="small" hidden=count == 0 on:click=move |_| download_csv(job, "new-names".into(), (*all).clone())>"Download as CSV"</button>
                 </div>
                 <p class="hint">"Names in your table that Crossmatch does not know, or knows only as something else. You can add the download under Your classes."</p>
                 <Notes notes />

@@ -33,7 +33,7 @@ pub fn OwnClasses(sets: Sets) -> impl IntoView {
             Ok(())
         });
     };
-    let has_classes = Memo::new(move |_| sets.pack.read().as_ref().is_some_and(|pack| !pack.classes.is_empty()));
+    let has_classes = Memo::new(move |_| sets.has_own_classes());
     let open = move |file: File| {
         let is_pack = file.name().to_lowercase().ends_with(".xmatch");
         if is_pack
@@ -47,17 +47,10 @@ pub fn OwnClasses(sets: Sets) -> impl IntoView {
             if !is_pack {
                 add(sets, &run, &opened).await
             } else if js_sys::Array::from(&api::get(&opened, "classes")).length() == 0 {
-                Err(Failure(format!("{}: this pack has no classes of a user's own.", file.name())))
+                Err(Failure::new(format!("{}: this pack has no classes of a user's own.", file.name())))
             } else {
                 sets.use_pack(opened).await
             }
-        });
-    };
-    let save = move |_| {
-        let Some(pack) = sets.pack.get() else { return };
-        job.run("Saving", move |_| async move {
-            api::save_file("my-classes.xmatch", &api::method(&pack.js, "save", &[]).await?);
-            Ok(())
         });
     };
     let item = move |OwnClassSummary { name, size, examples }: OwnClassSummary| {
@@ -106,7 +99,7 @@ pub fn OwnClasses(sets: Sets) -> impl IntoView {
             <section class="card" aria-label="Your classes">
                 <div class="row apart">
                     <h2>"Your classes"</h2>
-                    <button type="button" class="small" hidden=move || !has_classes.get() on:click=save>"Save as a pack"</button>
+                    <button type="button" class="small" hidden=move || !has_classes.get() on:click=move |_| sets.download_pack()>"Save as a pack"</button>
                 </div>
                 <p class="empty" hidden=has_classes>"Classes that you teach are recognised in your tables, and can be expanded."</p>
                 <ul class="suggestions">{move || sets.pack.get().map(|pack| pack.classes.iter().take(SHOWN).cloned().map(item).collect_view())}</ul>

@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use crossmatch::sets::{ClassCorrection, Classification, ClassifyOptions, OwnClassSummary};
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 use send_wrapper::SendWrapper;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::JsValue;
 
 use crate::api::{self, Js};
-use crate::components::{Figures, Job, LoadedTable, Run, TableSlot};
+use crate::components::{Figures, Job, LoadedTable, Run, TableSlot, download_table};
+use crate::place::Place;
 use crate::store::Store;
 
 const PACK_KEY: &str = "sets.pack";
@@ -61,6 +61,7 @@ pub struct Sets {
     pub growing: RwSignal<GrowingSet>,
     corrections: RwSignal<Corrections>,
     store: Store,
+    pub place: Place,
 }
 
 /// A signal that starts as it was left, and is stored at each change.
@@ -69,7 +70,7 @@ fn kept<T: Clone + Default + PartialEq + Serialize + DeserializeOwned + Send + S
     key: &'static str,
 ) -> RwSignal<T> {
     let signal = RwSignal::new(T::default());
-    spawn_local(async move {
+    Place::here().spawn(async move {
         let found = store.get(key).await.and_then(|found| api::from_js::<T>(found).ok());
         if let Some(found) = found.filter(|_| *signal.read_untracked() == T::default()) {
             signal.set(found);
@@ -92,8 +93,9 @@ impl Sets {
             growing: kept(store, "sets.growing"),
             corrections: kept(store, "sets.corrections"),
             store,
+            place: Place::here(),
         };
-        spawn_local(async move {
+        Place::here().spawn(async move {
             let Some(bytes) = store.get(PACK_KEY).await else { return };
             sets.pack_job.run("Opening your classes", move |run| async move {
                 sets.use_pack(api::call("loadPack", &[&bytes, &run.options(&())]).await?).await
@@ -101,6 +103,18 @@ impl Sets {
         });
         Effect::new(move || sets.classify());
         sets
+    }
+
+    pub fn has_own_classes(self) -> bool {
+        self.pack.read().as_ref().is_some_and(|pack| !pack.classes.is_empty())
+    }
+
+    pub fn download_pack(self) {
+        let Some(pack) = self.pack.get_untracked() else { return };
+        self.pack_job.run("Saving", move |_| async move {
+            api::save_file("my-classes.xmatch", &api::method(&pack.js, "save", &[]).await?);
+            Ok(())
+        });
     }
 
     /// Call it inside an effect to run that again when the user's classes change.
@@ -138,11 +152,16 @@ impl Sets {
             self.job.cancel();
             return self.classified.set(None);
         };
+        // A widget's first result must be the one with its pack.
+        if self.place.input("pack").is_some() && self.pack.read().is_none() {
+            return;
+        }
         let settings = self.settings(&table);
         self.job.run("Looking at the columns", move |run| async move {
             let js = api::call("classifyColumns", &[&table.js, &self.options(&run, &settings)]).await?;
             let class_names = api::from_js(api::call("classNames", &[&self.options(&run, &())]).await?)?;
             let result = api::from_js(js.clone())?;
+            self.place.tell("report", &js);
             self.classified.set(Some(Arc::new(Classified { table, result, js: SendWrapper::new(js), class_names })));
             Ok(())
         });
@@ -166,10 +185,7 @@ pub fn table_js<const WIDTH: usize>(columns: [&str; WIDTH], rows: impl Iterator<
 
 /// Offers a table as a CSV file.
 pub fn download_csv(job: Job, name: String, table: JsValue) {
-    job.run("Writing the file", move |run| async move {
-        api::save_file(&name, &api::call("writeTable", &[&table, &"csv".into(), &run.options(&())]).await?);
-        Ok(())
-    });
+    job.run("Writing the file", move |run| async move { download_table(&table, &name, "csv", &run).await });
 }
 
 /// Names as people type them: one to a line, or on one line between commas.

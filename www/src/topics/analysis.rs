@@ -2,12 +2,14 @@
 
 use leptos::prelude::*;
 
-use super::competitors::{Competitors, GroupPicker, TopicDocuments};
+use super::competitors::{Competitors, GroupPicker};
+use super::embed::EmbedTopics;
 use super::explorer::Explorer;
 use super::facts::GroupFacts;
 use super::selection::Selection;
 use super::session::{Session, Sessions, Source};
 use super::timeline::Timeline;
+use super::topic_documents::TopicDocuments;
 use super::topic_table::TopicTable;
 use crate::components::{Job, JobStatus, Notes};
 use crate::{api, format};
@@ -46,7 +48,7 @@ pub fn Analysis(session: Session, sessions: Sessions) -> impl IntoView {
         <Notes notes />
         <GroupPicker session selection />
         <div class="competitors">
-            <Competitors session selection />
+            <Competitors session selection><EmbedTopics session selection /></Competitors>
             <GroupFacts session selection />
         </div>
         <TopicDocuments session selection />

@@ -1,19 +1,18 @@
-//! The radar chart, the choice of its groups and axes, and the documents behind an axis.
+//! The radar chart, and the choice of its groups and axes.
 
-use crossmatch::topics::{DocumentFilter, DocumentList};
-use leptos::html::{Div, Section};
+use leptos::html::Div;
 use leptos::prelude::*;
 
-use super::cards::DocumentView;
 use super::selection::{AXES, Selection};
 use super::session::{Session, Source};
 use crate::charts::{self, RadarChart, Series, Unit, series_class};
 use crate::components::{FigureTable, Figures, Job, JobStatus, Select, Tabs};
-use crate::{api, format};
+use crate::place::Place;
 
 /// The largest groups have a button each; the rest are in a list.
 const BUTTONS: usize = 20;
-const DOCUMENTS_AT_ONCE: usize = 4;
+/// The topics that are named for each group under the heading.
+const LEADS: usize = 3;
 
 #[component]
 pub fn GroupPicker(session: Session, selection: Selection) -> impl IntoView {
@@ -49,14 +48,19 @@ pub fn GroupPicker(session: Session, selection: Selection) -> impl IntoView {
     view! {
         <div class="row picker" role="group" aria-label=label hidden=count < 3>
             <For each=shown key=|&group| group children=button />
-            <span class="hint">"Pick up to five"</span>
+            <span class="hint">"Up to five"</span>
             {others}
         </div>
     }
 }
 
+/// `children` stand beside the buttons that save the chart.
 #[component]
-pub fn Competitors(session: Session, selection: Selection) -> impl IntoView {
+pub fn Competitors(
+    session: Session,
+    selection: Selection,
+    #[prop(optional)] children: Option<Children>,
+) -> impl IntoView {
     let comparison = selection.comparison;
     let holder = NodeRef::<Div>::new();
     let saving = Job::new();
@@ -87,15 +91,27 @@ pub fn Competitors(session: Session, selection: Selection) -> impl IntoView {
         let name = format.to_uppercase();
         view! { <button class="small" aria-label=format!("Save as {name}") on:click=move |_| save(format)>{name.clone()}</button> }
     };
+    let has_controls = Place::here().has_controls();
+    let leads = move || {
+        let (series, titles) = (series.read(), titles.read());
+        let lead = |(group, own): (usize, &Series<f32>)| {
+            let topics: Vec<_> =
+                leading_axes(&series, group).into_iter().take(LEADS).map(|axis| titles[axis].as_str()).collect();
+            (!topics.is_empty()).then(|| view! {
+                <li><span class=format!("swatch {}", series_class(group))></span><strong>{own.name.clone()}</strong>" leads in "{topics.join(" · ")}</li>
+            })
+        };
+        series.iter().enumerate().filter_map(lead).collect_view()
+    };
     let heading = move || series.read().iter().map(|series| series.name.as_str()).collect::<Vec<_>>().join(" vs ");
     let explanation = move || match selection.unit.get() {
         Unit::Share => "How much of each one's writing is about each topic. Click a topic to see its documents.",
         Unit::Count => "How many of each one's documents are about each topic. Click a topic to see them.",
     };
     view! {
-        <section class="card" aria-label="Radar chart">
+        <section class="card" part="card" aria-label="Radar chart">
             <div class="row apart">
-                <h2>{heading}</h2>
+                <h2 part="heading">{heading}</h2>
                 <Tabs
                     compact=true
                     label="Measure"
@@ -104,7 +120,7 @@ pub fn Competitors(session: Session, selection: Selection) -> impl IntoView {
                     on_select=move |measure| selection.set_measure(measure)
                 />
             </div>
-            <p class="hint">{explanation}</p>
+            <ul class="leads" part="summary" aria-label="Who leads where">{leads}</ul>
             <JobStatus job=selection.job />
             <div node_ref=holder>
                 <RadarChart
@@ -115,12 +131,27 @@ pub fn Competitors(session: Session, selection: Selection) -> impl IntoView {
                     on_axis=Callback::new(move |axis: usize| selection.show_topic(Some(comparison.read_untracked().axes[axis].id)))
                 />
             </div>
-            <AxisChoices session selection />
+            <p class="hint">{explanation}</p>
+            {has_controls.then(|| view! { <AxisChoices session selection /> })}
             <FigureTable figures=Signal::derive(move || figures(&|value| selection.unit.get().text(value))) />
-            <div class="row"><span class="hint">"Save as"</span> {["svg", "png", "csv"].map(save_button)}</div>
+            <div class="row apart" hidden=!has_controls>
+                <div class="row"><span class="hint">"Save as"</span> {["svg", "png", "csv"].map(save_button)}</div>
+                {children.map(|children| children())}
+            </div>
             <JobStatus job=saving />
         </section>
     }
+}
+
+/// The axes on which `group` is ahead of every other, widest lead first.
+fn leading_axes(series: &[Series<f32>], group: usize) -> Vec<usize> {
+    let lead = |(axis, own): (usize, &f32)| {
+        let others = series.iter().enumerate().filter(|other| other.0 != group);
+        Some((axis, own - others.map(|(_, other)| other.points[axis]).reduce(f32::max)?)).filter(|lead| lead.1 > 0.0)
+    };
+    let mut leads: Vec<_> = series[group].points.iter().enumerate().filter_map(lead).collect();
+    leads.sort_by(|a, b| b.1.total_cmp(&a.1));
+    leads.into_iter().map(|(axis, _)| axis).collect()
 }
 
 #[component]
@@ -164,67 +195,5 @@ fn AxisChoices(session: Session, selection: Selection) -> impl IntoView {
                 </p>
             </div>
         </details>
-    }
-}
-
-#[component]
-pub fn TopicDocuments(session: Session, selection: Selection) -> impl IntoView {
-    let job = Job::new();
-    let lists = RwSignal::new(Vec::<(String, DocumentList)>::new());
-    let top = RwSignal::new(DOCUMENTS_AT_ONCE);
-    let section = NodeRef::<Section>::new();
-    Effect::new(move || {
-        let (Some(topic), top) = (selection.topic.get(), top.get()) else { return job.cancel() };
-        let names: Vec<_> = selection
-            .groups
-            .read()
-            .iter()
-            .map(|&group| session.overview.read_untracked().groups[group].name.clone())
-            .collect();
-        job.run("Finding the documents", move |run| async move {
-            let mut found = Vec::new();
-            for name in names {
-                let filter = DocumentFilter {
-                    group: Some(name.clone()),
-                    topic: Some(topic),
-                    top: Some(top),
-                    ..Default::default()
-                };
-                found.push((name, api::from_js(session.call("documents", &[&run.options(&filter)]).await?)?));
-            }
-            lists.try_set(found);
-            Ok(())
-        });
-    });
-    // The list opens below the chart, often out of sight.
-    Effect::new(move || {
-        if selection.topic.get().is_some() {
-            lists.write().clear();
-            request_animation_frame(move || {
-                section.try_get_untracked().flatten().into_iter().for_each(|section| _ = section.focus())
-            });
-        }
-    });
-    let column = move |(index, (name, list)): (usize, (String, DocumentList))| {
-        let items =
-            list.documents.into_iter().map(|card| view! { <li><DocumentView card source=session.source /></li> });
-        view! {
-            <div class="stack">
-                <h3><span class=format!("swatch {}", series_class(index))></span>{name} <span class="muted">{format!(" · {}", format::counted(list.total, "document"))}</span></h3>
-                <ul class="documents">{items.collect_view()}</ul>
-            </div>
-        }
-    };
-    let has_more = move || lists.read().iter().any(|(_, list)| list.total > list.documents.len());
-    view! {
-        <section class="card topic-documents" aria-label="Documents of the topic" tabindex="-1" node_ref=section hidden=move || selection.topic.read().is_none()>
-            <div class="row apart">
-                <h2>{move || selection.topic.get().map(|topic| session.overview.read().topics[topic].title.clone())}</h2>
-                <button class="quiet" on:click=move |_| selection.show_topic(None)>"Close"</button>
-            </div>
-            <JobStatus job />
-            <div class="pair">{move || lists.get().into_iter().enumerate().map(column).collect_view()}</div>
-            <p hidden=move || !has_more()><button on:click=move |_| *top.write() *= 3>"Show more"</button></p>
-        </section>
     }
 }

@@ -44,5 +44,5 @@ pub fn GroupFacts(session: Session, selection: Selection) -> impl IntoView {
             </section>
         }
     };
-    view! { <div class="group-facts">{move || selection.comparison.get().groups.into_iter().enumerate().map(card).collect_view()}</div> }
+    view! { <div class="column group-facts">{move || selection.comparison.get().groups.into_iter().enumerate().map(card).collect_view()}</div> }
 }

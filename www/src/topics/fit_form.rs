@@ -7,6 +7,7 @@ use wasm_bindgen::JsValue;
 use super::session::{Sessions, Source};
 use crate::api;
 use crate::components::{FileButton, Job, JobStatus, Select, TableInput, TableSlot};
+use crate::handoff::Handoff;
 
 type Role = (&'static str, fn(&mut DocumentColumns) -> &mut Option<String>);
 
@@ -61,12 +62,18 @@ pub fn FitForm(sessions: Sessions) -> impl IntoView {
     let (job, options) = (Job::new(), RwSignal::new(TopicOptions::default()));
     let model = sessions.of(Source::Own);
     let is_open = RwSignal::new(true);
-    Effect::new(move || is_open.set(model.read().is_none()));
+    let was_handed_a_table = StoredValue::new(false);
+    Effect::new(move || is_open.set(model.read().is_none() || was_handed_a_table.get_value()));
+    expect_context::<Handoff>().receive(super::VIEW, [left.slot, right.slot], move || {
+        was_handed_a_table.set_value(true);
+        is_open.set(true);
+    });
 
     let given = move || {
         [left, right].into_iter().filter(|collection| collection.slot.table.read().is_some()).collect::<Vec<_>>()
     };
     let fit = move |_| {
+        was_handed_a_table.set_value(false);
         let given = untrack(given);
         let columns = |at: usize| given.get(at).and_then(|collection| collection.columns.get_untracked());
         let settings = TopicOptions { left_columns: columns(0), right_columns: columns(1), ..options.get_untracked() };

@@ -3,6 +3,7 @@
 mod analysis;
 mod cards;
 mod competitors;
+mod embed;
 mod explorer;
 mod facts;
 mod fit_form;
@@ -10,7 +11,9 @@ mod match_item;
 mod selection;
 mod session;
 mod timeline;
+mod topic_documents;
 mod topic_table;
+pub mod widgets;
 
 use leptos::prelude::*;
 
@@ -20,7 +23,7 @@ use self::session::{Sessions, Source};
 use crate::components::{JobStatus, Tabs};
 use crate::route::Route;
 
-const VIEW: &str = "topics";
+pub const VIEW: &str = "topics";
 
 #[component]
 pub fn TopicsView() -> impl IntoView {

@@ -79,6 +79,16 @@ pub struct Session {
 }
 
 impl Session {
+    pub fn new(source: Source, model: JsValue, is_changed: bool) -> api::Result<Self> {
+        let overview = RwSignal::new(api::field(&model, "overview")?);
+        Ok(Self {
+            source,
+            overview,
+            model: StoredValue::new(SendWrapper::new(model)),
+            is_changed: RwSignal::new(is_changed),
+        })
+    }
+
     /// Calls a method of the model.
     pub async fn call(self, method: &str, arguments: &[&JsValue]) -> api::Result<JsValue> {
         api::method(&self.model.get_value(), method, arguments).await
@@ -170,13 +180,7 @@ impl Sessions {
     }
 
     fn show(self, source: Source, model: JsValue, is_changed: bool) -> api::Result<Session> {
-        let overview = RwSignal::new(api::field(&model, "overview")?);
-        let session = Session {
-            source,
-            overview,
-            model: StoredValue::new(SendWrapper::new(model)),
-            is_changed: RwSignal::new(is_changed),
-        };
+        let session = Session::new(source, model, is_changed)?;
         if let Some(replaced) = self.of(source).write().replace(session) {
             leptos::task::spawn_local(async move { _ = replaced.call("release", &[]).await });
         }

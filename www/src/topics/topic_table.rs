@@ -9,6 +9,7 @@ use super::session::Session;
 use crate::charts::series_class;
 use crate::components::{Figures, Job, JobStatus, Select};
 use crate::format;
+use crate::place::Place;
 use crate::store::Store;
 
 const FIRST_ROWS: usize = 8;
@@ -56,7 +57,7 @@ pub fn TopicTable(session: Session, selection: Selection) -> impl IntoView {
     let words_heading = move |side: Side| {
         if session.is_single() { "Words".to_owned() } else { format!("Words in {}", session.collection_name(side)) }
     };
-    let terms = |topic: &Topic, side: Side| side.order(&topic.left_terms, &topic.right_terms).0.clone();
+    let terms = |topic: &Topic, side: Side| [&topic.left_terms, &topic.right_terms][side as usize].clone();
     let highest = Memo::new(move |_| {
         comparison.read().groups.iter().flat_map(|profile| &profile.topic_shares).copied().fold(1e-6, f32::max)
     });
@@ -102,16 +103,16 @@ pub fn TopicTable(session: Session, selection: Selection) -> impl IntoView {
     };
     let shown = move || sorted.get().into_iter().take(if shows_all.get() { usize::MAX } else { FIRST_ROWS });
     view! {
-        <section class="card" aria-label="Topics side by side">
+        <section class="card" part="card" aria-label="Topics side by side">
             <div class="row apart">
                 <div>
-                    <h2>"Topics side by side"</h2>
+                    <h2 part="heading">"Topics side by side"</h2>
                     <p class="hint">"Each topic's most telling words, and how much of each one's writing it takes."</p>
                 </div>
                 <Select label="Sort by" choices=orders value=order on_change={move |choice: String| order.set(choice)} />
             </div>
             <div class="scroll">
-                <table class="topic-table">
+                <table class="topic-table" part="table">
                     <thead>
                         <tr>
                             <th>"Topic"</th>
@@ -127,7 +128,7 @@ pub fn TopicTable(session: Session, selection: Selection) -> impl IntoView {
                 <button hidden=move || sorted.read().len() <= FIRST_ROWS on:click=move |_| shows_all.update(|all| *all = !*all)>
                     {move || if shows_all.get() { "Show fewer".to_owned() } else { format!("Show all {} topics", sorted.read().len()) }}
                 </button>
-                <button on:click=download>"Download topics"</button>
+                <button hidden=!Place::here().has_controls() on:click=download>"Download topics"</button>
             </div>
         </section>
     }
@@ -137,6 +138,7 @@ pub fn TopicTable(session: Session, selection: Selection) -> impl IntoView {
 fn TopicTitle(session: Session, selection: Selection, id: usize, job: Job) -> impl IntoView {
     let store: Store = expect_context();
     let title = Memo::new(move |_| session.overview.read().topics[id].title.clone());
+    let is_page = Place::here().is_page;
     let is_editing = RwSignal::new(false);
     let field = NodeRef::<Input>::new();
     Effect::new(move || field.get().into_iter().for_each(|field| (_, ()) = (field.focus(), field.select())));
@@ -158,7 +160,7 @@ fn TopicTitle(session: Session, selection: Selection, id: usize, job: Job) -> im
         .into_any(),
         false => view! {
             <button class="link" on:click=move |_| selection.show_topic(Some(id))>{title}</button>
-            <button class="link rename" aria-label=move || format!("Rename {}", title.get()) on:click=move |_| is_editing.set(true)>"Rename"</button>
+            <button class="link rename" hidden=!is_page aria-label=move || format!("Rename {}", title.get()) on:click=move |_| is_editing.set(true)>"Rename"</button>
         }
         .into_any(),
     }

@@ -1,2 +1,0 @@
-/** Trunk writes this module: it starts the Leptos page. */
-export default function start(): Promise<unknown>;

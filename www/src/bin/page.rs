@@ -1,0 +1,5 @@
+//! The page's wasm module.
+
+fn main() {
+    leptos::mount::mount_to_body(crossmatch_www::App);
+}
