@@ -1,69 +1,27 @@
-// Serves dist/ from a sub-folder on loopback and opens it in Chromium.
+// Scenarios on the built page, and what users do in them.
 
 import assert from "node:assert/strict";
-import { once } from "node:events";
 import { readFile } from "node:fs/promises";
-import { createServer } from "node:http";
-import { after, test } from "node:test";
-import { fileURLToPath } from "node:url";
+import { test } from "node:test";
 
-import { chromium } from "playwright-core";
-import sirv from "sirv";
-
-const FOLDER = "/some/folder";
-
-/** A browser, and the address of a built site. */
-export async function startSite(folder = fileURLToPath(new URL("../../dist", import.meta.url))) {
-  const files = sirv(folder, { dev: true });
-  const server = createServer((request, response) => {
-    request.url = request.url.slice(FOLDER.length);
-    files(request, response);
-  }).listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const browser = await chromium.launch({ executablePath: process.env.CROSSMATCH_BROWSER });
-  const stop = async () => {
-    await browser.close();
-    server.close();
-  };
-  return { browser, url: `http://127.0.0.1:${server.address().port}${FOLDER}/`, stop };
-}
-
-let site;
-after(async () => (await site)?.stop());
+import { inBrowser, serveFolder } from "./servers.js";
 
 /**
  * A test that gets a fresh page at `address`, such as "#links". It also fails if the page throws, logs an error, or
  * makes any request other than a plain GET to its own origin.
  */
 export function scenario(name, address, steps) {
-  test(name, async () => {
-    const { browser, url } = await (site ??= startSite());
-    const context = await browser.newContext({ viewport: { width: 1280, height: 900 } });
-    context.setDefaultTimeout(Number(process.env.CROSSMATCH_TEST_TIMEOUT_MS ?? 60_000));
-    const fault = new Promise((_, reject) => {
-      const fail = (what) => reject(new Error(what));
-      context.on("request", (request) => {
-        const { origin, search } = new URL(request.url());
-        if (origin !== new URL(url).origin || request.method() !== "GET" || search) fail(`Requested ${request.url()}`);
-      });
-      context.on("weberror", (error) => reject(error.error()));
-      context.on("console", (line) => line.type() === "error" && fail(`${line.text()} (${line.location().url})`));
-    });
-    const visit = async () => {
-      const page = await context.newPage();
-      await page.goto(url + address);
-      await steps(page);
-    };
-    await Promise.race([fault, visit()]).finally(() => context.close());
+  test(name, async (t) => {
+    const site = await serveFolder(t);
+    await inBrowser(site + address, (page) => steps(page, t));
   });
 }
 
-/** The table input with this label. */
-const tableInput = (page, label) => page.getByRole("region", { name: label, exact: true });
+export const region = (page, name) => page.getByRole("region", { name, exact: true });
 
 export async function chooseFile(page, label, name, text) {
   const file = { name, mimeType: "application/octet-stream", buffer: Buffer.from(text) };
-  await tableInput(page, label).locator("input[type=file]").setInputFiles(file);
+  await region(page, label).locator("input[type=file]").setInputFiles(file);
 }
 
 export async function dropFile(page, label, name, text) {
@@ -75,12 +33,12 @@ export async function dropFile(page, label, name, text) {
     },
     [name, text],
   );
-  await tableInput(page, label).dispatchEvent("drop", { dataTransfer });
+  await region(page, label).dispatchEvent("drop", { dataTransfer });
 }
 
 /** `contents` maps clipboard types, such as "text/plain", to text. */
 export async function paste(page, label, contents) {
-  await tableInput(page, label).evaluate((target, contents) => {
+  await region(page, label).evaluate((target, contents) => {
     const clipboardData = new DataTransfer();
     for (const [type, text] of Object.entries(contents)) clipboardData.setData(type, text);
     target.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 
-import { assertAccessible, chooseFile, download, dropFile, scenario } from "./harness.js";
+import { assertAccessible, chooseFile, download, dropFile, region, scenario } from "./harness.js";
 
 const SHOPS = `id,name,town
 s1,Brindle Forge,Askwith
@@ -15,9 +15,8 @@ Brindle Forge Ltd,Askwith
 Hollin Farm Shop,Sedge End
 Wick Cafe,Tarn Bridge`;
 
-const region = (page, name) => page.getByRole("region", { name, exact: true });
 const button = (page, name) => page.getByRole("button", { name });
-const total = (page, text) => region(page, "Result").getByText(text).waitFor();
+const total = (page, text) => region(page, "Result").getByRole("heading", { name: text }).waitFor();
 const settled = (page) => page.locator(".review[aria-busy=false]").waitFor();
 
 async function dropBoth(page) {
@@ -79,6 +78,7 @@ scenario("a link explains itself, and an answer outlives new columns but not new
   await page.getByRole("button", { name: "Apply", exact: true }).click();
   await page.getByText('Not compared: "town"').waitFor();
   assert.ok(!(await exportedPairs(page)).includes("1,3"));
+  await page.getByText("Use this again next month").click();
   const { name, bytes } = await download(page, button(page, "Save what was learned"));
 
   await chooseFile(page, "Right table", "payees.csv", "payee,place\nBrindle Forge Ltd,Askwith\nHollin Dairy,Ferrow");
@@ -87,7 +87,7 @@ scenario("a link explains itself, and an answer outlives new columns but not new
   await page.getByLabel("Apply saved learning").setInputFiles({ name, mimeType: "application/octet-stream", buffer: bytes });
   await page.getByText("1 answer so far").waitFor();
   assert.deepEqual(await exportedPairs(page), ["4,2"]);
-  await button(rows, /Only left/).click();
+  await button(rows, /Only in shops.csv/).click();
   await rows.getByText("<b>Nettle</b> Press").waitFor();
 });
 
@@ -115,7 +115,7 @@ scenario("one table is de-duplicated", "#links?mode=dedupe", async (page) => {
 scenario("a run can be cancelled and run again, and a table with nothing to compare is named", "#links", async (page) => {
   let letGo;
   const held = new Promise((resolve) => (letGo = resolve));
-  await page.route("**/links.xmatch", (route) => held.then(() => route.continue()));
+  await page.context().route("**/links.xmatch", (route) => held.then(() => route.continue()));
   await dropFile(page, "Left table", "shops.csv", SHOPS);
   await dropFile(page, "Right table", "payees.csv", PAYEES);
   await button(page.getByRole("status").filter({ hasText: "Starting" }), "Cancel").click();

@@ -1,9 +1,8 @@
 import assert from "node:assert/strict";
 
 import { inventedDocuments, subjectOf } from "../node/documents.js";
-import { assertAccessible, chooseFile, download, dropFile, scenario, untilStored } from "./harness.js";
+import { assertAccessible, chooseFile, download, dropFile, region, scenario, untilStored } from "./harness.js";
 
-const region = (page, name) => page.getByRole("region", { name, exact: true });
 const button = (within, name) => within.getByRole("button", { name, exact: typeof name === "string" });
 const radar = (page, groups = "Radar") => page.locator(`svg[data-chart=radar][aria-label*="${groups}"]`);
 const matches = (page) => page.getByRole("list", { name: "Matches" }).getByRole("listitem");
@@ -33,7 +32,7 @@ scenario("the page opens on Apple against Samsung, without the documents file", 
   assert.match(await page.locator("main").innerText(), /software-heavy[^]*not a finding of infringement/);
   await page.locator("svg[data-chart=lines]").waitFor();
   const fetched = await page.evaluate(() => performance.getEntriesByType("resource").map(({ name }) => name));
-  assert.deepEqual(fetched.filter((name) => /documents|formats/.test(name)), []);
+  assert.deepEqual(fetched.filter((name) => /documents|formats|links|sets/.test(name)), []);
   await assertAccessible(page);
 });
 
