@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readFile } from "node:fs/promises";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
 import { compilePack } from "crossmatch";
@@ -182,7 +182,7 @@ scenario("the gallery shows each widget with its snippet", "gallery.html", async
 });
 
 for (const file of ["README.md", "docs/embedding.md"]) {
-  const text = await readFile(new URL(`../../${file}`, import.meta.url), "utf8");
+  const text = readFileSync(new URL(`../../${file}`, import.meta.url), "utf8");
   for (const [number, [, example]] of [...text.matchAll(/```html\n([^]*?)```/g)].entries()) {
     const steps = (page) =>
       page.waitForFunction(() => {

@@ -4,6 +4,8 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { promisify } from "node:util";
 
+import * as vite8 from "vite";
+import * as vite7 from "vite7";
 import webpack from "webpack";
 
 import { inBrowser, serveFolder } from "../browser/servers.js";
@@ -58,8 +60,7 @@ test("it runs in a plain page", async (t) => {
   await runsInBrowser(`${await serveFolder(t, { folder: app })}plain.htm`);
 });
 
-for (const name of ["vite", "vite7"]) {
-  const vite = await import(name);
+for (const [name, vite] of Object.entries({ vite8, vite7 })) {
   const settings = { root: app, logLevel: "error" };
 
   test(`it runs in the dev server of Vite ${vite.version}`, async (t) => {
@@ -89,6 +90,6 @@ for (const mode of ["production", "development"]) {
 test("an install from a git URL builds the library and the widgets", async (t) => {
   const folder = project(`git+${repository()}`);
   runsOnServer(folder, "server.js");
-  await (await import("vite")).build({ root: folder, logLevel: "error", base: "./" });
+  await vite8.build({ root: folder, logLevel: "error", base: "./" });
   await runsInBrowser(await serveFolder(t, { folder: join(folder, "dist") }));
 });
