@@ -99,7 +99,9 @@ pub(super) fn read(text: &str, chosen: Option<&str>, notes: &mut Vec<String>) ->
 /// Excel's `sep=;` first line. Its line break stays, so that lines keep their numbers.
 fn declared_separator(text: &str) -> (Option<u8>, &str) {
     match text.as_bytes() {
-        [b's', b'e', b'p', b'=', separator, b'\r' | b'\n', ..] => (Some(*separator), &text[5..]),
+        [b's', b'e', b'p', b'=', separator, b'\r' | b'\n', ..] if separator::is_possible(*separator) => {
+            (Some(*separator), &text[5..])
+        }
         _ => (None, text),
     }
 }

@@ -12,11 +12,15 @@ const CANDIDATES: [u8; 4] = *b",|;\t";
 pub(super) const SAMPLE_BYTES: usize = 1 << 18;
 const SAMPLE_ROWS: usize = 500;
 
+pub(super) fn is_possible(byte: u8) -> bool {
+    !b"\"\r\n".contains(&byte)
+}
+
 pub(super) fn parse(name: &str) -> Result<u8> {
     match name.as_bytes() {
         b"" | b"none" => Ok(NONE),
         b"tab" | b"\\t" => Ok(b'\t'),
-        &[byte] if !b"\"\r\n".contains(&byte) => Ok(byte),
+        &[byte] if is_possible(byte) => Ok(byte),
         _ => Err(Error::new(
             ErrorCode::InvalidOption,
             format!("\"{name}\" cannot be a separator; give one ASCII character, \"tab\" or \"none\""),

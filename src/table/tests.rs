@@ -38,6 +38,7 @@ fn separators_and_line_ends_are_found() {
             ("id\tname\r1\tA, B\r2\tC, D", "id|name / 1|A, B / 2|C, D", ""),
             ("id|name\n1|Ash\n", "id|name / 1|Ash", ""),
             ("sep=:\nid:name\n1:Ash\n", "id|name / 1|Ash", ""),
+            ("sep=\"\n\"Ash\"\n", "sep=\" / Ash", ""),
             ("id, name\n1, \"Ash, Elm\"\n2, Oak\n", "id|name / 1|Ash, Elm / 2|Oak", ""),
             ("id,tags\n1,a;b;c\n2,d;e;f\n", "id|tags / 1|a;b;c / 2|d;e;f", ""),
             ("id,name,\n1,Ash,\n", "id|name / 1|Ash", ""),
