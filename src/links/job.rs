@@ -2,16 +2,20 @@
 
 use ndarray::Array2;
 
+use super::ColumnPair;
 use super::evidence::rivals::Evidence;
+use super::order::sort_by_number;
 use super::prepare::candidates::{self, Candidates};
 use super::prepare::corpus::Corpus;
 use super::prepare::fields::{self, Field, Spec};
+use super::prepare::footprint::Footprint;
 use super::prepare::pairing;
 use super::prepare::records::Records;
 use super::scoring::context::Context;
-use super::{ColumnPair, TrainedStage};
+use super::scoring::scorer::TrainedStage;
+use super::scoring::standings::Standings;
 use crate::table::Table;
-use crate::{Error, ErrorCode, Progress, Result, parallel};
+use crate::{Error, ErrorCode, Progress, Result};
 
 /// Candidate pairs with their features. [`super::link`] makes one; training and other linkers may use it directly.
 pub struct Job {
@@ -29,9 +33,15 @@ impl Job {
     /// `tables` holds left and right, or one table to de-duplicate. Columns are paired unless `columns` is given.
     pub fn new(tables: &[&Table], columns: Option<&[ColumnPair]>, progress: Progress) -> Result<Self> {
         progress.report("Reading the cells", 0.0);
-        let chosen = columns.map(|columns| find_columns(tables, columns)).transpose()?;
-        let corpus = Corpus::new(tables);
-        for (side, table) in corpus.sides.iter().zip(tables) {
+        let mut chosen = columns.map(|columns| find_columns(tables, columns)).transpose()?;
+        let footprint = Footprint::of(tables);
+        footprint.check(0, None)?;
+        let corpus = Corpus::new(tables, chosen.as_deref().unwrap_or_default(), footprint)?;
+        if corpus.is_swapped {
+            chosen.iter_mut().flatten().for_each(|spec| spec.reverse());
+        }
+        for (index, table) in tables.iter().enumerate() {
+            let side = corpus.side(index ^ usize::from(corpus.is_swapped));
             if table.row_count() == 0 || (chosen.is_none() && side.usable_columns().is_empty()) {
                 let lack = if table.row_count() == 0 { "no rows" } else { "nothing to compare, only ids and blanks" };
                 return Err(Error::new(ErrorCode::EmptyInput, format!("the table has {lack}")).in_file(&table.name));
@@ -57,6 +67,7 @@ impl Job {
 
         let records = Records::new(&corpus, &fields::trust(&fields));
         let candidates = Candidates::find(&corpus, &records, progress.part(0.2, 0.6));
+        footprint.check(corpus.lexicon.token_count(), Some(candidates.pairs.len()))?;
         let evidence = Evidence::gather(&corpus, &records, &fields, candidates, progress.part(0.6, 1.0));
         Ok(Self { corpus, records, fields, evidence })
     }
@@ -69,27 +80,33 @@ impl Job {
     /// The pairs that the first scorer's `logits` leave in the running, and the second scorer's input for them.
     /// `beliefs` are the best logits so far, from which the job's habits are learned.
     pub fn features_in_context(&self, logits: &[f32], beliefs: &[f32]) -> (Vec<usize>, Array2<f32>) {
-        let context = Context::new(self, logits, beliefs);
-        let features = context.features(0..context.kept.len());
-        (context.kept, features)
+        let standings = Standings::new(self, logits);
+        let features = Context::new(&standings, beliefs).features(0..standings.kept.len());
+        (standings.kept, features)
     }
 
-    /// Replaces the `beliefs` of the pairs in the running by the second scorer's logits, and returns those pairs.
-    pub fn rescore(&self, second: &TrainedStage, logits: &[f32], beliefs: &mut [f32]) -> Result<Vec<usize>> {
-        const BATCH: usize = 2048;
-        let context = Context::new(self, logits, beliefs);
-        let count = context.kept.len();
-        let batches = parallel::map(0..count.div_ceil(BATCH), |batch| {
-            second.logits(context.features(batch * BATCH..count.min((batch + 1) * BATCH)).view())
-        });
-        let rescored = batches.into_iter().collect::<Result<Vec<_>>>()?.concat();
-        context.kept.iter().zip(rescored).for_each(|(&pair, logit)| beliefs[pair] = logit);
-        Ok(context.kept)
+    /// Replaces the `beliefs` of the pairs in the running by the second scorer's logits.
+    pub fn rescore(&self, second: &TrainedStage, logits: &[f32], beliefs: &mut [f32]) -> Result<()> {
+        Context::revise(&Standings::new(self, logits), second, beliefs)
     }
 
-    /// The rows, counted from 0, on each side of a candidate pair. Identical rows share their pairs.
+    /// The left and the right rows, counted from 0, of a candidate pair. Identical rows share their pairs.
     pub fn rows(&self, pair: usize) -> [Vec<u32>; 2] {
-        self.evidence.pairs[pair].map(|record| self.file_rows(record).collect())
+        self.left_first(self.evidence.pairs[pair]).map(|record| self.file_rows(record).collect())
+    }
+
+    /// A pair of records, given lower first, with the one from the user's left table first.
+    pub(super) fn left_first(&self, [a, b]: [u32; 2]) -> [u32; 2] {
+        if self.corpus.is_swapped { [b, a] } else { [a, b] }
+    }
+
+    /// Once the pairs are scored, makes side 0 the user's left table again. Records keep their numbers.
+    pub(super) fn restore_sides(&mut self) {
+        if self.corpus.is_swapped {
+            self.corpus.sides.reverse();
+            self.fields.iter_mut().for_each(|field| field.columns.reverse());
+            self.records.first_side = 1;
+        }
     }
 
     pub(super) fn file_rows(&self, record: u32) -> impl ExactSizeIterator<Item = u32> + Clone + '_ {
@@ -98,7 +115,7 @@ impl Job {
     }
 
     /// The columns being compared, the most telling first.
-    pub fn columns(&self) -> Vec<ColumnPair> {
+    pub(super) fn columns(&self) -> Vec<ColumnPair> {
         let pair = |field: &Field| {
             let [left, right] = [0, 1].map(|side| {
                 field.columns[side].iter().map(|&column| self.corpus.side(side).columns[column].name.clone()).collect()
@@ -123,7 +140,7 @@ fn find_columns(tables: &[&Table], columns: &[ColumnPair]) -> Result<Vec<Spec>> 
             .iter()
             .map(|name| table.find_column(name).ok_or_else(|| missing(name)))
             .collect::<Result<Vec<_>>>()?;
-        found.sort_unstable();
+        sort_by_number(&mut found, |&column| column as u64);
         found.dedup();
         Ok::<_, Error>(found)
     };

@@ -7,21 +7,21 @@ use super::*;
 use crate::ErrorCode;
 use crate::math::{Rng, seeded};
 
-fn scorer() -> Scorer {
+pub fn scorer() -> Scorer {
     Scorer::from_bytes(&std::fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/models/links.xmatch")).unwrap()).unwrap()
 }
 
 /// Lines of cells separated by "|". The first is the header.
-fn table(text: &str) -> Table {
+pub fn table(text: &str) -> Table {
     let mut lines = text.lines().map(|line| line.trim_start().split('|'));
     Table::from_rows(lines.next().unwrap(), lines)
 }
 
-fn open(tables: Vec<Table>) -> Linkage {
+pub fn open(tables: Vec<Table>) -> Linkage {
     Linkage::new(tables, &scorer(), LinkOptions::default(), None, Progress::silent()).unwrap()
 }
 
-fn pairs(linkage: &Linkage) -> Vec<(u32, u32)> {
+pub fn pairs(linkage: &Linkage) -> Vec<(u32, u32)> {
     linkage.links().links.iter().map(|link| (link.left_row, link.right_row)).collect()
 }
 
@@ -33,13 +33,13 @@ fn clusters(linkage: &Linkage) -> Vec<u32> {
     linkage.clusters().rows.iter().map(|row| row.cluster).collect()
 }
 
-fn word(rng: &mut Rng) -> String {
+pub fn word(rng: &mut Rng) -> String {
     let syllable = |_| [b"bdfgklmnprstvz"[rng.random_range(0..14)], b"aeiou"[rng.random_range(0..5)]].map(char::from);
     (0..3).flat_map(syllable).collect()
 }
 
 /// Two tables of people in different schemas. The first `shared` rows of each are the same people.
-fn people(count: usize, shared: usize, seed: u64) -> Vec<Table> {
+pub fn people(count: usize, shared: usize, seed: u64) -> Vec<Table> {
     let rng = &mut seeded(seed);
     let towns: Vec<String> = (0..25).map(|_| word(rng)).collect();
     let mut person = || {

@@ -9,7 +9,9 @@ use serde::{Deserialize, Serialize};
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct ColumnPair {
+    /// Names of columns of the left table.
     pub left: Vec<String>,
+    /// Names of columns of the right table.
     pub right: Vec<String>,
 }
 
@@ -26,11 +28,13 @@ impl fmt::Display for ColumnPair {
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "kebab-case")]
 pub enum Cardinality {
+    /// Each row has at most one partner.
     OneToOne,
     /// A left row may have several partners.
     OneToMany,
     /// A right row may have several partners.
     ManyToOne,
+    /// Any row may have several partners.
     ManyToMany,
 }
 
@@ -61,7 +65,9 @@ impl Cardinality {
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct RowNumbers {
+    /// The left row, counted from 1.
     pub left_row: u32,
+    /// The right row, counted from 1.
     pub right_row: u32,
 }
 
@@ -76,8 +82,11 @@ impl From<RowNumbers> for [u32; 2] {
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct Answer {
+    /// The left row, counted from 1.
     pub left_row: u32,
+    /// The right row, counted from 1.
     pub right_row: u32,
+    /// Whether the rows are the same thing.
     pub same: bool,
 }
 
@@ -95,6 +104,7 @@ pub struct LinkDecisions {
     pub answers: Vec<Answer>,
 }
 
+/// How to link or de-duplicate. Every option has a default.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
@@ -102,48 +112,65 @@ pub struct LinkDecisions {
 pub struct LinkOptions {
     /// Proposed from the data if left out. Other columns are no evidence.
     pub columns: Option<Vec<ColumnPair>>,
+    /// The threshold, the cardinality and the answers.
     #[serde(flatten)]
     pub decisions: LinkDecisions,
 }
 
+/// Two rows that are the same thing.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct Link {
+    /// The left row, counted from 1.
     pub left_row: u32,
+    /// The right row, counted from 1.
     pub right_row: u32,
+    /// The left row's cell in the column named `id`, else its number.
     pub left_id: String,
+    /// The right row's cell in the column named `id`, else its number.
     pub right_id: String,
+    /// How likely the rows are to be the same thing. Exactly 1 or 0 is certain, as an answer is.
     pub probability: f32,
 }
 
+/// What linking two tables found.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct LinkResult {
     /// The accepted links, in order of rows.
     pub links: Vec<Link>,
+    /// The columns that were compared, the most telling first.
     pub columns: Vec<ColumnPair>,
+    /// As chosen, or as the links turned out.
     pub cardinality: Cardinality,
+    /// What the user should know about how the tables were used.
     pub notes: Vec<String>,
 }
 
+/// A row, and the cluster of rows that are the same thing as it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct ClusteredRow {
+    /// Counts from 1.
     pub row: u32,
+    /// The row's cell in the column named `id`, else its number.
     pub id: String,
     /// Counts from 1, in order of each cluster's first row.
     pub cluster: u32,
 }
 
+/// What de-duplicating a table found.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct DedupeResult {
     /// Every row, in order.
     pub rows: Vec<ClusteredRow>,
+    /// The columns that were compared, the most telling first.
     pub columns: Vec<ColumnPair>,
+    /// What the user should know about how the tables were used.
     pub notes: Vec<String>,
 }

@@ -12,6 +12,7 @@ mod years;
 
 pub use fold::{fold, fold_into};
 pub use search::Index;
+pub(crate) use search::Probe;
 pub use sparse::SparseRows;
 pub use vocabulary::Vocabulary;
 pub use words::{is_unspaced, words};

@@ -1,102 +1,251 @@
 //! The nearest-neighbour index over sparse vectors.
 //!
-//! A query walks the posting lists of its most telling terms until a budget is spent, then scores the rows that lead
-//! exactly. So its cost does not grow with the collection, and it is exact whenever the budget covers all its terms.
+//! A query walks the posting lists of its most telling terms until a budget is spent, adding up 16-bit scores, and then
+//! scores the rows that lead exactly. So its cost does not grow with the collection.
+
+use std::hint::black_box;
 
 use super::SparseRows;
 use crate::math::top_k;
 use crate::{Progress, parallel};
 
-const QUERIES_PER_TASK: usize = 256;
-const TASKS_PER_REPORT: usize = 16;
+const QUERIES_PER_REPORT: usize = 4096;
+/// Where some terms were left out, at least this many more rows than asked for are scored exactly.
+const RUNNERS_UP: usize = 8;
+/// By the Cauchy-Schwarz inequality, no sum passes this share of its range, but for rounding.
+const HEADROOM: f32 = 0.7;
+/// Scores are dealt into this many lanes, whose maxima tell how high a score must be to lead.
+const LANES: usize = 64;
 
 /// Finds the rows with the largest dot product with a query. Values must be positive.
 pub struct Index<'a> {
     rows: &'a SparseRows,
-    postings: SparseRows,
+    /// Where each term's postings start.
+    starts: Vec<u32>,
+    /// A value, as a 32-bit fraction of the longest row's length, whose lowest bits have given way to its row.
+    postings: Vec<u32>,
 }
 
-/// Between queries, `sums` and `query` are all zero.
+/// Between queries, `sums` is all zero. Its length is a power of two, which masks a posting to its row.
+#[derive(Default)]
 struct Scratch {
-    sums: Vec<f32>,
-    query: Vec<f32>,
-    touched: Vec<u32>,
-    terms: Vec<(f32, u32, f32)>,
+    /// Each term's cost in the high half, and its place in the query in the low one.
+    terms: Vec<u64>,
+    sums: Vec<u16>,
+    /// The postings read, and their rows' sums. A row that was met twice has its sum at the first place only.
+    met: Vec<u32>,
+    met_sums: Vec<u16>,
+    leaders: Vec<u32>,
+    probe: Probe,
 }
 
 impl<'a> Index<'a> {
+    /// Files each row under its columns.
     pub fn new(rows: &'a SparseRows) -> Self {
-        Self { rows, postings: rows.transposed() }
+        let entries = u32::try_from(rows.entry_count()).expect("no collection in memory has so many values");
+        // Each term's start is kept one place late, where filing moves it on to the next term's start.
+        let (mut starts, mut total) = (vec![0], 0);
+        starts.extend(rows.column_counts().into_iter().map(|count| {
+            total += count;
+            total - count
+        }));
+        let square = |row: usize| crate::math::dot(rows.values(row), rows.values(row));
+        let scale = u32::MAX as f32 / (0..rows.row_count()).map(square).fold(0.0, f32::max).sqrt();
+        let mut postings = vec![0; entries as usize];
+        (0..rows.row_count()).for_each(|row| file(rows, row, scale, &mut starts[1..], &mut postings));
+        Self { rows, starts, postings }
     }
 
     /// For each query, up to `k` rows with their dot products, best first. A query reads at most `budget` postings.
     pub fn nearest(&self, queries: &SparseRows, k: usize, budget: usize, progress: Progress) -> Vec<Vec<(u32, f32)>> {
         let count = queries.row_count();
-        let scratch = || Scratch {
-            sums: vec![0.0; self.rows.row_count()],
-            query: vec![0.0; self.rows.width()],
-            touched: vec![0; self.rows.row_count() + 1],
-            terms: Vec::new(),
-        };
-        let tasks = count.div_ceil(QUERIES_PER_TASK);
+        let scratch = || Scratch { sums: vec![0; slots(self.rows)], ..Scratch::default() };
         // Large collections report less often, since each report sets up new scratch memory.
-        let step = TASKS_PER_REPORT.max(tasks / 16);
+        let step = QUERIES_PER_REPORT.max(count / 16);
         let mut found = Vec::with_capacity(count);
-        for first in (0..tasks).step_by(step) {
-            progress.report("Looking for similar rows", first as f32 / tasks as f32);
-            let lists = parallel::map_with(first..tasks.min(first + step), scratch, |scratch, task| {
-                let range = task * QUERIES_PER_TASK..count.min((task + 1) * QUERIES_PER_TASK);
-                range.map(|query| self.search(queries, query, k, budget, scratch)).collect::<Vec<_>>()
-            });
-            found.extend(lists.into_iter().flatten());
+        for first in (0..count).step_by(step) {
+            progress.report("Looking for similar rows", first as f32 / count as f32);
+            found.extend(parallel::map_with(first..count.min(first + step), scratch, |scratch, query| {
+                self.search((queries.columns(query), queries.values(query)), k, budget, scratch)
+            }));
         }
         found
     }
 
-    fn search(
-        &self,
-        queries: &SparseRows,
-        at: usize,
-        k: usize,
-        budget: usize,
-        scratch: &mut Scratch,
-    ) -> Vec<(u32, f32)> {
-        let Scratch { sums, query, touched, terms } = scratch;
-        terms.clear();
-        terms.extend(queries.row(at).filter_map(|(term, weight)| {
-            let length = self.postings.columns(term as usize).len();
-            (length > 0).then(|| (length as f32 / (weight * weight), term, weight))
-        }));
-        // The bits of a positive float sort as the float does, and faster.
-        terms.sort_unstable_by_key(|&(cost, term, _)| (u64::from(cost.to_bits()) << 32) | u64::from(term));
+    fn list(&self, term: u32) -> &[u32] {
+        &self.postings[self.starts[term as usize] as usize..self.starts[term as usize + 1] as usize]
+    }
 
-        let (mut spent, mut seen, mut is_exact) = (0, 0, true);
-        for &(_, term, weight) in terms.iter() {
-            let length = self.postings.columns(term as usize).len();
-            if spent + length > budget {
-                is_exact = false;
-                if spent > 0 {
-                    continue;
-                }
-            }
-            spent += length;
-            for (row, value) in self.postings.row(term as usize).take(budget) {
-                let sum = &mut sums[row as usize];
-                // Written without a branch, which would be mispredicted half of the time.
-                touched[seen] = row;
-                seen += usize::from(*sum == 0.0);
-                *sum += (weight * value).max(f32::MIN_POSITIVE);
+    fn search(&self, query: Row, k: usize, budget: usize, scratch: &mut Scratch) -> Vec<(u32, f32)> {
+        let Scratch { terms, sums, met, met_sums, leaders, probe } = scratch;
+        let (spent, is_complete) = self.choose_terms(query, budget, terms);
+        let wanted = k.saturating_add(if is_complete { 2 } else { k.max(RUNNERS_UP) });
+        let chosen = terms.iter().map(|&key| {
+            let list = self.list(query.0[key as u32 as usize]);
+            (&list[..list.len().min(budget)], query.1[key as u32 as usize])
+        });
+        // Looking through all sums is quicker than looking up those that were raised, unless these are few.
+        let is_sparse = self.rows.row_count() > 8 * spent;
+        met.clear();
+        if is_sparse {
+            chosen.clone().for_each(|(list, _)| _ = black_box(list[0]));
+            chosen.clone().for_each(|(list, _)| met.extend_from_slice(list));
+        }
+        let scale =
+            HEADROOM * f32::from(u16::MAX) / chosen.clone().map(|(_, weight)| weight * weight).sum::<f32>().sqrt();
+        chosen.for_each(|(list, weight)| add_postings(list, (weight * scale) as u32, sums));
+        if is_sparse {
+            take_sums(met, sums, met_sums);
+            find_leaders(met_sums, wanted, &|place| met[place] & (sums.len() as u32 - 1), leaders);
+        } else {
+            let sums = &mut sums[..self.rows.row_count().next_multiple_of(LANES)];
+            find_leaders(sums, wanted, &|place| place as u32, leaders);
+            sums.fill(0);
+        }
+        // Asking for all the rows' memory first lets it arrive at once, and not one row after another.
+        for &row in leaders.iter() {
+            let (terms, values) = (self.rows.columns(row as usize), self.rows.values(row as usize));
+            black_box(terms.iter().zip(values).step_by(16).fold(0, |sum, (term, value)| sum ^ term ^ value.to_bits()));
+        }
+        probe.load(query);
+        let exact = |&row: &u32| (row, probe.dot((self.rows.columns(row as usize), self.rows.values(row as usize))));
+        top_k(leaders.iter().map(exact), k).to_vec()
+    }
+
+    /// Keeps the terms that say most for their cost. Returns how many postings they have, and whether they are all.
+    fn choose_terms(&self, (query_terms, weights): Row, budget: usize, terms: &mut Vec<u64>) -> (usize, bool) {
+        terms.clear();
+        terms.extend((0..).zip(query_terms).zip(weights).map(|((place, &term), weight)| {
+            // The bits of a positive float sort as the float does, and faster.
+            u64::from((self.list(term).len() as f32 / (weight * weight)).to_bits()) << 32 | place
+        }));
+        terms.sort_unstable();
+        let (mut kept, mut spent, mut is_complete) = (0, 0, true);
+        for at in 0..terms.len() {
+            let length = self.list(query_terms[terms[at] as u32 as usize]).len();
+            let fits = spent + length <= budget;
+            let is_read = usize::from((length > 0) & (budget > 0) & (fits | (spent == 0)));
+            terms[kept] = terms[at];
+            (kept, spent, is_complete) = (kept + is_read, spent + is_read * length.min(budget), is_complete & fits);
+        }
+        terms.truncate(kept);
+        (spent, is_complete)
+    }
+}
+
+/// How many sums a search of these rows needs.
+fn slots(rows: &SparseRows) -> usize {
+    rows.row_count().next_power_of_two().max(LANES)
+}
+
+/// Files a row under each of its terms. `next` has each term's next free place.
+#[inline(never)]
+fn file(rows: &SparseRows, row: usize, scale: f32, next: &mut [u32], postings: &mut [u32]) {
+    let value_mask = !(slots(rows) as u32 - 1);
+    for (term, value) in rows.row(row) {
+        let place = &mut next[term as usize];
+        postings[*place as usize] = (value * scale) as u32 & value_mask | row as u32;
+        *place += 1;
+    }
+}
+
+/// Every posting adds at least 1, so that a row that was met has a sum.
+#[inline(never)]
+fn add_postings(postings: &[u32], weight: u32, sums: &mut [u16]) {
+    let Some(mask) = sums.len().checked_sub(1) else { return };
+    let mut add = |&posting: &u32| {
+        let sum = &mut sums[posting as usize & mask];
+        *sum = sum.wrapping_add(((posting >> 16).wrapping_mul(weight) >> 16) as u16 + 1);
+    };
+    let (fours, rest) = postings.as_chunks::<4>();
+    fours.iter().for_each(|four| four.iter().for_each(&mut add));
+    rest.iter().for_each(add);
+}
+
+/// Moves the sum of each posting's row to `taken`, which is padded to whole lanes.
+#[inline(never)]
+fn take_sums(postings: &[u32], sums: &mut [u16], taken: &mut Vec<u16>) {
+    let Some(mask) = sums.len().checked_sub(1) else { return };
+    taken.clear();
+    taken.extend(postings.iter().map(|&posting| std::mem::take(&mut sums[posting as usize & mask])));
+    taken.resize(postings.len().next_multiple_of(LANES), 0);
+}
+
+/// The rows of the `wanted` highest sums above zero, and perhaps of a few more. `sums` must fill whole lanes.
+#[inline(never)]
+fn find_leaders(sums: &[u16], wanted: usize, row_at: &dyn Fn(usize) -> u32, leaders: &mut Vec<u32>) {
+    let mut maxima = [0u16; LANES];
+    for chunk in sums.as_chunks::<LANES>().0 {
+        maxima.iter_mut().zip(chunk).for_each(|(maximum, &sum)| *maximum = sum.max(*maximum));
+    }
+    // The highest floor that `wanted` lanes reach, found bit by bit.
+    let reaching = |floor: u16| maxima.iter().map(|&maximum| u16::from(maximum >= floor)).sum::<u16>() as usize;
+    let raise = |floor: u16, bit: u32| if reaching(floor | 1 << bit) >= wanted { floor | 1 << bit } else { floor };
+    let floor = (0..16).rev().fold(0, raise).max(1);
+    leaders.clear();
+    for (first, chunk) in (0..).step_by(16).zip(sums.as_chunks::<16>().0) {
+        if chunk.iter().fold(false, |any, &sum| any | (sum >= floor)) {
+            let mut reached = (0..).zip(chunk).fold(0u16, |bits, (at, &sum)| bits | u16::from(sum >= floor) << at);
+            while reached != 0 {
+                leaders.push(first + reached.trailing_zeros());
+                reached &= reached - 1;
             }
         }
-        let partial = touched[..seen].iter().map(|&row| (row, std::mem::take(&mut sums[row as usize])));
-        let mut best = top_k(partial, if is_exact { k } else { k.saturating_mul(2).saturating_add(10) });
-        if !is_exact {
-            queries.add_row_to(at, 1.0, query);
-            best = top_k(best.iter().map(|&(row, _)| (row, self.rows.dot_dense(row as usize, query))), k);
-            queries.columns(at).iter().for_each(|&term| query[term as usize] = 0.0);
+    }
+    if leaders.len() > wanted.saturating_mul(2) {
+        let scored = leaders.iter().map(|&place| (row_at(place as usize), f32::from(sums[place as usize])));
+        *leaders = top_k(scored, wanted).into_iter().map(|(row, _)| row).collect();
+    } else {
+        leaders.iter_mut().for_each(|place| *place = row_at(*place as usize));
+    }
+}
+
+/// A sparse vector's ascending terms, and its values.
+type Row<'a> = (&'a [u32], &'a [f32]);
+
+/// One sparse vector, laid out for dot products with many others. Unlike a dense copy, it stays in the cache.
+#[derive(Default)]
+pub(crate) struct Probe {
+    /// A term and the bits of its value, at the place that the term's low bits name.
+    slots: Vec<[u32; 2]>,
+    mask: usize,
+    filled: Vec<usize>,
+    /// The terms whose place was taken.
+    crowded: Vec<(u32, f32)>,
+}
+
+impl Probe {
+    pub fn load(&mut self, (terms, values): Row) {
+        self.filled.drain(..).for_each(|slot| self.slots[slot] = [0; 2]);
+        self.crowded.clear();
+        self.mask = (32 * terms.len()).next_power_of_two() - 1;
+        self.slots.resize(self.slots.len().max(self.mask + 1), [0; 2]);
+        for (&term, &value) in terms.iter().zip(values) {
+            let slot = term as usize & self.mask;
+            if self.slots[slot][1] == 0 {
+                self.slots[slot] = [term, value.to_bits()];
+                self.filled.push(slot);
+            } else {
+                self.crowded.push((term, value));
+            }
         }
-        best.shrink_to_fit();
-        best
+    }
+
+    pub fn dot(&self, (terms, values): Row) -> f32 {
+        let slots = &self.slots[..=self.mask];
+        let product = |term: u32, value: f32| {
+            let [owner, bits] = slots[term as usize & (slots.len() - 1)];
+            value * f32::from_bits(bits & u32::from(owner == term).wrapping_neg())
+        };
+        let ((term_chunks, last_terms), (value_chunks, last_values)) =
+            (terms.as_chunks::<4>(), values.as_chunks::<4>());
+        let sums = term_chunks.iter().zip(value_chunks).fold([0.0; 4], |sums, (terms, values)| {
+            std::array::from_fn(|lane| sums[lane] + product(terms[lane], values[lane]))
+        });
+        let last = last_terms.iter().zip(last_values).map(|(&term, &value)| product(term, value));
+        let crowded =
+            self.crowded.iter().filter_map(|(term, weight)| Some(weight * values[terms.binary_search(term).ok()?]));
+        sums.iter().sum::<f32>() + last.sum::<f32>() + crowded.sum::<f32>()
     }
 }
 

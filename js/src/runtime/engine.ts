@@ -22,7 +22,7 @@ type Parts<Class> = Class extends new (...parts: infer Given) => object ? Given 
 type Instance<Class> = Class extends new (...parts: never) => infer Made ? Made : never;
 
 /** Inputs up to this size take less time than starting a worker is worth. */
-const QUICK_BYTES = 100_000;
+const quickBytes = (module: ModuleName) => (module === "tables" ? 1_000_000 : 100_000);
 
 /** `Module` is the type of the module's exports. Nothing is loaded before the first call. */
 export function engineOf<Module>(module: ModuleName) {
@@ -46,7 +46,7 @@ export function engineOf<Module>(module: ModuleName) {
     /** For work that may take long. */
     callLong,
     /** `call` or `callLong`, whichever suits an input of this size. */
-    callSized: (bytes: number) => (bytes <= QUICK_BYTES ? call : callLong),
+    callSized: (bytes: number) => (bytes <= quickBytes(module) ? call : callLong),
 
     /** Waits for a download, and meanwhile loads the module too. */
     withEngine: async <Value>(download: Promise<Value>, signal?: AbortSignal) =>

@@ -1,6 +1,7 @@
 //! Seeded mutation fuzzing of what reads users' files. Whatever opens is then used, since a file that is accepted
 //! must also work.
 
+mod links;
 mod models;
 mod mutate;
 mod tables;
@@ -21,7 +22,8 @@ const SLOW: Duration = Duration::from_secs(5);
 
 #[derive(clap::Args)]
 pub struct Command {
-    /// delimited, json, html, workbook, topics or pack; all by default
+    /// delimited, json, html, workbook, topics, pack, graph, link-scorer, link-learning, graph-linker or graph-links;
+    /// all by default
     targets: Vec<String>,
     /// Inputs for each target
     #[arg(long, default_value_t = 100_000)]
@@ -60,7 +62,7 @@ fn watch(trial: &Trial) {
 pub fn run(command: Command) -> Result<()> {
     static TRIAL: Trial = Mutex::new(None);
     std::thread::spawn(|| watch(&TRIAL));
-    let targets = tables::TARGETS.iter().chain(&models::TARGETS);
+    let targets = tables::TARGETS.iter().chain(&models::TARGETS).chain(&links::TARGETS);
     for target in targets.filter(|target| command.targets.is_empty() || command.targets.contains(&target.name.into())) {
         let (samples, mut rng, mut accepted) = ((target.samples)()?, seeded(command.seed), 0);
         for round in 0..command.rounds {

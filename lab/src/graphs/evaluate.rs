@@ -4,9 +4,8 @@ use std::time::Instant;
 
 use anyhow::Result;
 use crossmatch::Progress;
-use crossmatch::links::graphs::{
-    GraphLinkOptions, GraphLinkage, GraphMethod, GraphModel, NodePair, NodeType, Papers, TitleCodes, Titles,
-};
+use crossmatch::links::graphs::training::{NodePair, Papers, TitleCodes, Titles};
+use crossmatch::links::graphs::{GraphLinkOptions, GraphLinkage, GraphMethod, GraphModel, NodeType};
 use rustc_hash::FxHashSet;
 
 use super::sets::{GraphSet, Split};
@@ -46,8 +45,12 @@ fn pairs_of(set: &GraphSet, split: Split) -> impl Iterator<Item = (NodePair, boo
     set.labelled.iter().filter(move |(_, known)| known.1 == split).map(|(&pair, &(label, _))| (pair, label))
 }
 
+fn split(validate: bool) -> Split {
+    if validate { Split::Valid } else { Split::Test }
+}
+
 pub fn stage(kind: NodeType, name: &str, model: &GraphModel, validate: bool) -> Result<()> {
-    let split = if validate { Split::Valid } else { Split::Test };
+    let split = split(validate);
     for &set in SETS[kind as usize] {
         let set = GraphSet::load(set, kind)?;
         let accepted = link(&set, model, GraphMethod::Networks)?;
@@ -77,11 +80,11 @@ pub fn stage(kind: NodeType, name: &str, model: &GraphModel, validate: bool) -> 
     Ok(())
 }
 
-pub fn hashing(model: &GraphModel) -> Result<()> {
+pub fn hashing(model: &GraphModel, validate: bool) -> Result<()> {
     let mut remarks = Vec::new();
     for &name in SETS[NodeType::Paper as usize] {
         let set = GraphSet::load(name, NodeType::Paper)?;
-        print_row(name, "hashing alone", pairs_of(&set, Split::Test), &link(&set, model, GraphMethod::Hashing)?);
+        print_row(name, "hashing alone", pairs_of(&set, split(validate)), &link(&set, model, GraphMethod::Hashing)?);
         let mut titles = Titles::new(&set.graphs);
         let start = Instant::now();
         titles.learn_vectors(Progress::silent());

@@ -25,7 +25,11 @@ pub enum Command {
         only: Vec<String>,
     },
     /// Measure the committed model, the hash candidates and the hash-only path on the test pairs
-    Evaluate,
+    Evaluate {
+        /// Measure on validation pairs instead. Use this to tune
+        #[arg(long)]
+        validate: bool,
+    },
 }
 
 pub fn run(command: Command) -> Result<()> {
@@ -49,10 +53,10 @@ pub fn run(command: Command) -> Result<()> {
             }
             Ok(())
         }
-        Command::Evaluate => {
+        Command::Evaluate { validate } => {
             let model = committed()?;
-            NodeType::ALL.into_iter().try_for_each(|kind| evaluate::stage(kind, "default", &model, false))?;
-            evaluate::hashing(&model)
+            NodeType::ALL.into_iter().try_for_each(|kind| evaluate::stage(kind, "default", &model, validate))?;
+            evaluate::hashing(&model, validate)
         }
     }
 }

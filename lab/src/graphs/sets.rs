@@ -1,7 +1,8 @@
 //! The labelled data sets as pairs of graphs. Nodes are sorted by content, so ids and row order carry nothing.
 
 use anyhow::{Context, Result};
-use crossmatch::links::graphs::{Bibliography, NodePair, NodeType};
+use crossmatch::links::graphs::NodeType;
+use crossmatch::links::graphs::training::{Bibliography, NodePair};
 use crossmatch::table::{self, ReadOptions, Table};
 use rustc_hash::{FxHashMap, FxHashSet};
 

@@ -2,9 +2,8 @@
 
 use anyhow::Result;
 use crossmatch::Progress;
-use crossmatch::links::graphs::{
-    Authors, GraphModel, NodePair, NodeType, Papers, Proposals, Stage, Titles, Venues, logits,
-};
+use crossmatch::links::graphs::training::{Authors, NodePair, Papers, Proposals, Stage, Titles, Venues, logits};
+use crossmatch::links::graphs::{GraphModel, NodeType};
 use crossmatch::math::seeded;
 use crossmatch::nn::{Ops, Weights};
 use ndarray::{Array1, Array2};
@@ -114,7 +113,7 @@ fn fit<S: Stage>(pools: &[Pool<S::Example>], with_links: bool, steps: usize) -> 
 
 #[cfg(test)]
 mod tests {
-    use crossmatch::links::graphs::Bibliography;
+    use crossmatch::links::graphs::training::Bibliography;
     use crossmatch::table::Table;
 
     use super::*;

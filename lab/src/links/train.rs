@@ -3,9 +3,10 @@
 use anyhow::{Context, Result};
 use candle_core::{Device, Tensor};
 use crossmatch::Progress;
-use crossmatch::links::{Job, Scaling, Scorer, Stage, TrainedStage};
+use crossmatch::links::Scorer;
+use crossmatch::links::training::{Job, Scaling, Stage, TrainedStage};
 use crossmatch::math::{Rng, add_scaled, seeded, sigmoid};
-use ndarray::{ArrayView1, ArrayView2};
+use ndarray::{ArrayView1, ArrayView2, Axis};
 use rand::RngExt;
 use rand::seq::{IndexedRandom, SliceRandom};
 
@@ -15,6 +16,11 @@ use super::synthetic::{resampled, size, synthetic};
 use crate::training::Training;
 
 const BATCH: usize = 512;
+const FIRST_WIDTH: usize = 48;
+/// The second scorer is the mean of several small networks. How one alone judges an unfamiliar job is much a matter of
+/// its seed.
+const MEMBERS: usize = 4;
+const MEMBER_WIDTH: usize = 32;
 /// How much more a job of real rows counts than a synthetic one.
 const REAL_WEIGHT: f32 = 2.0;
 /// For the second scorer: a false link counts for more where the tables share nothing, and a missed one where they do.
@@ -111,6 +117,14 @@ struct Sample {
 }
 
 impl Sample {
+    fn rows(&self) -> Result<ArrayView2<'_, f32>> {
+        Ok(ArrayView2::from_shape((self.labels.len(), self.features.len() / self.labels.len().max(1)), &self.features)?)
+    }
+
+    fn scaling(&self) -> Result<Scaling> {
+        Ok(Scaling::fit(self.rows()?))
+    }
+
     /// Adds a pair with a chance that grows with its `interest`, and reweights it to make up for that.
     fn offer(&mut self, features: ArrayView1<f32>, label: f32, weight: f32, interest: f32, rng: &mut Rng) {
         let chance = (weight * interest).min(1.0);
@@ -141,38 +155,71 @@ pub fn train(examples: &[Example], held_out: &[&str]) -> Result<Scorer> {
             sample.offer(features, label, example.weight, if label > 0.0 { 0.4 } else { 0.2 }, rng);
         }
     }
-    let first = fit(Stage::First, &sample, 3, rng)?;
+    let first = fit(Stage::First, FIRST_WIDTH, &sample.scaling()?, &sample, 3, rng)?;
 
-    // On unfamiliar data the first scorer is too timid or too bold. The second must learn to see through that.
-    let mut skewed = |example: &Example| {
-        let shift = SHIFT * (rng.random_range(-1.0..1.0) + rng.random_range(-1.0..1.0));
-        let slope = rng.random_range(0.75..1.1);
-        Ok(first.logits(example.job.features().view())?.iter().map(|logit| logit * slope + shift).collect())
-    };
-    let logits: Vec<Vec<f32>> = examples().map(&mut skewed).collect::<Result<_>>()?;
+    let plain: Vec<Vec<f32>> =
+        examples().map(|example| first.logits(example.job.features().view())).collect::<Result<_, _>>()?;
+    let (mut members, mut draft) = (Vec::<TrainedStage>::new(), None);
+    for member in 0..MEMBERS {
+        // On unfamiliar data the first scorer is too timid or too bold. The second must learn to see through that.
+        let skewed = |logits: &Vec<f32>| {
+            let shift = SHIFT * (rng.random_range(-1.0..1.0) + rng.random_range(-1.0..1.0));
+            let slope = rng.random_range(0.75..1.1);
+            logits.iter().map(|logit| logit * slope + shift).collect()
+        };
+        let logits: Vec<Vec<f32>> = plain.iter().map(skewed).collect();
 
-    // The second scorer runs twice, the second time on its own beliefs. A draft of it supplies those for training.
-    let mut sample = Sample::default();
-    for (example, logits) in examples().zip(&logits).step_by(3) {
-        sample.offer_in_context(example, logits, logits, rng);
+        // The second scorer runs twice, the second time on its own beliefs. A draft of it supplies those for training.
+        let mut sample = Sample::default();
+        for (example, logits) in examples().zip(&logits).skip(member).step_by(3) {
+            sample.offer_in_context(example, logits, logits, rng);
+        }
+        let draft = match &draft {
+            Some(draft) => draft,
+            None => draft.insert(fit(Stage::Second, 2 * MEMBER_WIDTH, &sample.scaling()?, &sample, 3, rng)?),
+        };
+        for (example, logits) in examples().zip(&logits) {
+            let mut beliefs = logits.clone();
+            example.job.rescore(draft, logits, &mut beliefs)?;
+            let shift = rng.random_range(-0.5..1.5);
+            beliefs.iter_mut().for_each(|belief| *belief += shift);
+            sample.offer_in_context(example, logits, &beliefs, rng);
+        }
+        let scaling = members.first().map_or_else(|| sample.scaling(), |first| Ok(first.scaling.clone()))?;
+        members.push(fit(Stage::Second, MEMBER_WIDTH, &scaling, &sample, 4, rng)?);
     }
-    let draft = fit(Stage::Second, &sample, 3, rng)?;
-    for (example, logits) in examples().zip(&logits) {
-        let mut beliefs = logits.clone();
-        example.job.rescore(&draft, logits, &mut beliefs)?;
-        let shift = rng.random_range(-0.5..1.5);
-        beliefs.iter_mut().for_each(|belief| *belief += shift);
-        sample.offer_in_context(example, logits, &beliefs, rng);
+    Ok(Scorer { first, second: mean_of(&members)? })
+}
+
+/// One network with the hidden units of all `members`, which share a scaling. Its logit is the mean of theirs.
+fn mean_of(members: &[TrainedStage]) -> Result<TrainedStage> {
+    let mut mean = members[0].clone();
+    let (stage, share) = (mean.stage.name(), (members.len() as f32).recip());
+    for (part, axis) in [("hidden.weight", 1), ("hidden.bias", 1), ("output.weight", 0), ("output.bias", 0)] {
+        let name = format!("{stage}.{part}");
+        let parts: Option<Vec<_>> = members.iter().map(|member| Some(member.weights.get(&name)?.view())).collect();
+        let all = ndarray::concatenate(Axis(axis), &parts.context("a member lacks a layer")?)?;
+        let merged = match part {
+            "output.weight" => all * share,
+            "output.bias" => all.sum_axis(Axis(0)).insert_axis(Axis(0)) * share,
+            _ => all,
+        };
+        mean.weights.insert(&name, merged);
     }
-    Ok(Scorer { second: fit(Stage::Second, &sample, 4, rng)?, first })
+    Ok(mean)
 }
 
 /// Minimises the weighted log loss.
-fn fit(stage: Stage, sample: &Sample, epochs: usize, rng: &mut Rng) -> Result<TrainedStage> {
+fn fit(
+    stage: Stage,
+    hidden: usize,
+    scaling: &Scaling,
+    sample: &Sample,
+    epochs: usize,
+    rng: &mut Rng,
+) -> Result<TrainedStage> {
     let (count, width) = (sample.labels.len(), stage.inputs());
-    let features = ArrayView2::from_shape((count, width), &sample.features)?;
-    let scaling = Scaling::fit(features);
-    let scaled = scaling.apply(features).into_raw_vec_and_offset().0;
+    let scaled = scaling.apply(sample.rows()?).into_raw_vec_and_offset().0;
     let mean_weight = sample.weights.iter().sum::<f32>() / count as f32;
     let noise: Vec<f32> = (0..2 * BATCH * width).map(|_| NOISE * rng.random_range(-1.0..1.0)).collect();
     let mut order: Vec<usize> = (0..count).collect();
@@ -184,7 +231,8 @@ fn fit(stage: Stage, sample: &Sample, epochs: usize, rng: &mut Rng) -> Result<Tr
         let mut rows = batch.iter().map(|&at| &scaled[at * width..][..width]).collect::<Vec<_>>().concat();
         add_scaled(&mut rows, 1.0, &noise[rng.random_range(0..noise.len() / 2)..]);
         let column = |values: &[f32]| Tensor::from_iter(batch.iter().map(|&at| values[at]), &Device::Cpu);
-        let logits = stage.network(&training, &Tensor::from_vec(rows, (BATCH, width), &Device::Cpu)?).squeeze(1)?;
+        let logits =
+            stage.network(&training, &Tensor::from_vec(rows, (BATCH, width), &Device::Cpu)?, hidden).squeeze(1)?;
         let softplus = (logits.relu()? + (logits.abs()?.neg()?.exp()? + 1.0)?.log()?)?;
         let losses = ((softplus - (&logits * column(&sample.labels)?)?)? * column(&sample.weights)?)?;
         let mut loss = (losses.mean_all()? / f64::from(mean_weight))?;
@@ -193,5 +241,5 @@ fn fit(stage: Stage, sample: &Sample, epochs: usize, rng: &mut Rng) -> Result<Tr
         }
         Ok(loss)
     })?;
-    Ok(TrainedStage { stage, scaling, weights: training.weights()? })
+    Ok(TrainedStage { stage, scaling: scaling.clone(), weights: training.weights()? })
 }

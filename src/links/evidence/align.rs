@@ -1,9 +1,12 @@
 //! Aligns two sequences of tokens, allowing for typos, abbreviations, acronyms and words run together.
 
+use crate::links::order::{falling, sort_by_number};
 use crate::links::prepare::lexicon::{Kind, Lexicon};
 
 /// The score of numbers or codes one edit apart: a typo at times, but more often the next model.
 pub const NEAR_CODE: f32 = 0.3;
+/// At most this many tokens are run together, or spelt by an acronym.
+const LONGEST_RUN: usize = 8;
 
 #[derive(Default)]
 pub struct Alignment {
@@ -11,52 +14,114 @@ pub struct Alignment {
     pub scores: [Vec<f32>; 2],
     /// For each token of the first sequence with a score, its place in the second.
     pub partners: Vec<usize>,
-    open: [Vec<(usize, u64)>; 2],
+    /// The tokens that have no equal: those of the first sequence one by one, those of the second in blocks.
+    open: Vec<Sketch>,
+    blocks: Vec<Block>,
+    initials: Vec<u32>,
     edges: Vec<(f32, usize, usize)>,
+}
+
+/// A token in a few sets of letters, each folded into 32 bits: enough to rule out nearly all pairs of tokens.
+#[derive(Clone, Copy)]
+struct Sketch<T = u32> {
+    place: T,
+    letters: T,
+    initial: T,
+    /// The initials of the run that it starts, which an acronym may spell.
+    run: T,
+    /// All ones if it is too short to count when found inside a token that starts otherwise.
+    is_short: T,
+}
+
+const BLOCK: usize = 8;
+type Block = (Sketch<[u32; BLOCK]>, usize);
+
+impl Sketch {
+    /// A bit for each token of the block that this one may be a variant of, or may join with.
+    #[inline]
+    fn meets(&self, (others, count): &Block) -> u32 {
+        const BITS: [u32; BLOCK] = [1, 2, 4, 8, 16, 32, 64, 128];
+        let hits: [u32; BLOCK] = std::array::from_fn(|at| {
+            let (only_a, only_b) = (self.letters & !others.letters[at], others.letters[at] & !self.letters);
+            let is_close = only_a & only_a.wrapping_sub(1) | only_b & only_b.wrapping_sub(1) == 0;
+            let is_inside = (only_a | self.is_short == 0) | (only_b | others.is_short[at] == 0);
+            let is_spelt = (self.letters & !others.run[at] == 0) | (others.letters[at] & !self.run == 0);
+            let is_start = (self.initial == others.initial[at]) & ((only_a == 0) | (only_b == 0) | is_spelt);
+            BITS[at] & u32::from(is_close | is_inside | is_start).wrapping_neg()
+        });
+        hits.iter().fold(0, |all, hit| all | hit) & ((1 << count) - 1)
+    }
+}
+
+/// Sketches the tokens that have no score yet, from the last to the first.
+fn sketch(lexicon: &Lexicon, tokens: &[u32], scores: &[f32], initials: &mut Vec<u32>, sketches: &mut Vec<Sketch>) {
+    let fold = |mask: u64| mask as u32 | ((mask >> 32) as u32).rotate_left(26);
+    initials.clear();
+    for (place, (&token, &score)) in tokens.iter().zip(scores).enumerate().rev() {
+        let shape = lexicon.shape(token);
+        let initial = fold(1 << shape.initial);
+        initials.push(initial);
+        if score == 0.0 {
+            let run = initials.iter().rev().take(LONGEST_RUN).fold(0, |run, initial| run | initial);
+            let is_short = u32::from(shape.length < 4).wrapping_neg();
+            sketches.push(Sketch { place: place as u32, letters: fold(shape.mask), initial, run, is_short });
+        }
+    }
 }
 
 impl Alignment {
     pub fn align(&mut self, lexicon: &Lexicon, tokens: [&[u32]; 2]) {
-        for (scores, tokens) in self.scores.iter_mut().zip(tokens) {
-            scores.clear();
-            scores.resize(tokens.len(), 0.0);
-        }
+        let [own_scores, other_scores] = &mut self.scores;
+        own_scores.clear();
         self.partners.clear();
-        self.partners.resize(tokens[0].len(), 0);
-        for (a, token) in tokens[0].iter().enumerate() {
-            if tokens[1].contains(token) {
-                self.scores[0][a] = 1.0;
-                for (b, _) in tokens[1].iter().enumerate().rev().filter(|other| other.1 == token) {
-                    (self.scores[1][b], self.partners[a]) = (1.0, b);
-                }
-            }
+        other_scores.clear();
+        other_scores.extend(tokens[1].iter().map(|other| f32::from(has(tokens[0], *other))));
+        for &token in tokens[0] {
+            let places = (0..).zip(tokens[1]).map(|(place, &other)| if other == token { place } else { i32::MAX });
+            let first = places.fold(i32::MAX, i32::min);
+            own_scores.push(f32::from(first != i32::MAX));
+            self.partners.push(if first == i32::MAX { 0 } else { first as usize });
         }
-        for (side, open) in self.open.iter_mut().enumerate() {
-            let unmatched = (0..tokens[side].len()).filter(|&at| self.scores[side][at] == 0.0);
-            open.clear();
-            open.extend(unmatched.map(|at| (at, lexicon.shape(tokens[side][at]).mask)));
+        if self.scores.iter().all(|scores| scores.contains(&0.0)) {
+            self.align_variants(lexicon, tokens);
         }
+    }
+
+    /// Takes over the result of `other`.
+    pub fn copy_from(&mut self, other: &Self) {
+        self.scores.clone_from(&other.scores);
+        self.partners.clone_from(&other.partners);
+    }
+
+    fn align_variants(&mut self, lexicon: &Lexicon, tokens: [&[u32]; 2]) {
+        self.open.clear();
+        sketch(lexicon, tokens[1], &self.scores[1], &mut self.initials, &mut self.open);
+        self.blocks.clear();
+        self.blocks.extend(self.open.rchunks(BLOCK).map(|sketches| {
+            let part = |part: fn(&Sketch) -> u32| {
+                std::array::from_fn(|at| part(&sketches[sketches.len().saturating_sub(at + 1)]))
+            };
+            let (place, letters, initial) = (part(|one| one.place), part(|one| one.letters), part(|one| one.initial));
+            (
+                Sketch { place, letters, initial, run: part(|one| one.run), is_short: part(|one| one.is_short) },
+                sketches.len(),
+            )
+        }));
+        self.open.clear();
+        sketch(lexicon, tokens[0], &self.scores[0], &mut self.initials, &mut self.open);
 
         self.edges.clear();
-        for a_index in 0..self.open[0].len() {
-            let (a, a_mask) = self.open[0][a_index];
-            for b_index in 0..self.open[1].len() {
-                let (b, b_mask) = self.open[1][b_index];
-                let (only_a, only_b) = (a_mask & !b_mask, b_mask & !a_mask);
-                let is_within = only_a == 0 || only_b == 0;
-                let is_close = only_a & only_a.wrapping_sub(1) == 0 && only_b & only_b.wrapping_sub(1) == 0;
-                if is_within || is_close {
-                    let score = similarity(lexicon, [tokens[0][a], tokens[1][b]]);
-                    if score > 0.0 {
-                        self.edges.push((score, a, b));
-                    }
-                }
-                if a_mask & b_mask != 0 && lexicon.letters(tokens[0][a])[0] == lexicon.letters(tokens[1][b])[0] {
-                    (0..2).for_each(|whole| self.join(lexicon, tokens, [a, b], whole));
+        while let Some(own) = self.open.pop() {
+            for block in 0..self.blocks.len() {
+                let mut hits = own.meets(&self.blocks[block]);
+                while hits != 0 {
+                    let other = self.blocks[block].0.place[hits.trailing_zeros() as usize];
+                    self.consider(lexicon, tokens, [own.place as usize, other as usize]);
+                    hits &= hits - 1;
                 }
             }
         }
-        self.edges.sort_by(|a, b| b.0.total_cmp(&a.0));
+        sort_by_number(&mut self.edges, |edge| falling(edge.0));
         for &(score, a, b) in &self.edges {
             if self.scores[0][a] == 0.0 && self.scores[1][b] == 0.0 {
                 (self.scores[0][a], self.scores[1][b], self.partners[a]) = (score, score, b);
@@ -64,16 +129,32 @@ impl Alignment {
         }
     }
 
+    fn consider(&mut self, lexicon: &Lexicon, tokens: [&[u32]; 2], [a, b]: [usize; 2]) {
+        let pair = [tokens[0][a], tokens[1][b]];
+        let [a_mask, b_mask] = pair.map(|token| lexicon.shape(token).mask);
+        let (only_a, only_b) = (a_mask & !b_mask, b_mask & !a_mask);
+        let is_close = only_a & only_a.wrapping_sub(1) == 0 && only_b & only_b.wrapping_sub(1) == 0;
+        if only_a == 0 || only_b == 0 || is_close {
+            let score = similarity(lexicon, pair);
+            if score > 0.0 {
+                self.edges.push((score, a, b));
+            }
+        }
+        if lexicon.letters(pair[0])[0] == lexicon.letters(pair[1])[0] {
+            (0..2).for_each(|whole| self.join(lexicon, tokens, [a, b], whole));
+        }
+    }
+
     /// Matches one token of side `whole` with a run on the other side that spells it, in full or by initials.
     fn join(&mut self, lexicon: &Lexicon, tokens: [&[u32]; 2], at: [usize; 2], whole: usize) {
         let (letters, parts) = (lexicon.letters(tokens[whole][at[whole]]), 1 - whole);
         let run = || tokens[parts][at[parts]..].iter().map(|&token| lexicon.letters(token));
-        let spelled = run_length(letters, run(), |rest, part| rest.strip_prefix(part)).map(|length| (length, 0.97));
+        let spelled = run_length(letters, run(), after).map(|length| (length, 0.97));
         let by_initials = || {
             let is_open = |&length: &usize| self.scores[parts][at[parts]..][..length].iter().all(|&score| score < 1.0);
             // An acronym may skip short words such as "of".
             let length = run_length(letters, run(), |rest, part| {
-                rest.strip_prefix(&part[..1]).or_else(|| (part.len() <= 3).then_some(rest))
+                after(rest, &part[..1]).or_else(|| (part.len() <= 3).then_some(rest))
             });
             length.filter(is_open).map(|length| (length, if letters.len() > 2 { 0.85 } else { 0.7 }))
         };
@@ -89,13 +170,23 @@ impl Alignment {
     }
 }
 
+/// Unlike `contains`, it has no branch to mispredict.
+fn has(tokens: &[u32], wanted: u32) -> bool {
+    tokens.iter().fold(0, |found, &token| found | u32::from(token == wanted)) != 0
+}
+
+/// `strip_prefix` without a call to compare memory, which costs more than the few letters do.
+fn after<'a>(letters: &'a [char], start: &[char]) -> Option<&'a [char]> {
+    letters.get(start.len()..).filter(|_| letters.iter().zip(start).all(|(a, b)| a == b))
+}
+
 /// How many parts, at least two, it takes to use up `letters`.
 fn run_length<'a>(
     mut letters: &'a [char],
     parts: impl Iterator<Item = &'a [char]>,
     consume: impl Fn(&'a [char], &'a [char]) -> Option<&'a [char]>,
 ) -> Option<usize> {
-    for (index, part) in parts.take(8).enumerate() {
+    for (index, part) in parts.take(LONGEST_RUN).enumerate() {
         letters = consume(letters, part)?;
         if letters.is_empty() {
             return (index > 0).then_some(index + 1);
@@ -113,7 +204,7 @@ fn similarity(lexicon: &Lexicon, tokens: [u32; 2]) -> f32 {
     let (short_rest, long_rest) = (&short[prefix..short.len() - suffix], &long[prefix..long.len() - suffix]);
     let is_swap = matches!((short_rest, long_rest), ([a, b], [c, d]) if a == d && b == c);
     let is_one_edit = long_rest.len() <= 1 || is_swap;
-    let is_inside = || short.len() >= 4 && long.windows(short.len()).any(|window| window == short);
+    let is_inside = || short.len() >= 4 && long.windows(short.len()).any(|window| after(window, short).is_some());
 
     match tokens.map(|token| lexicon.kind(token)) {
         [Kind::Word, Kind::Word] => match () {

@@ -12,12 +12,17 @@ use crate::links::prepare::lexicon::Kind;
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub enum Agreement {
+    /// The same, but for ways of writing.
     Equal,
+    /// The same but for typos or abbreviations; or amounts that are close.
     Close,
     /// One says all that the other does, and more.
     Contained,
+    /// They agree more than they differ.
     Similar,
+    /// They have a little in common.
     Weak,
+    /// They have next to nothing in common.
     Different,
     /// One or both are empty, which is no evidence.
     #[default]
@@ -27,6 +32,7 @@ pub enum Agreement {
 impl Agreement {
     pub(crate) const COUNT: usize = 7;
 
+    /// A few words for the user.
     pub fn in_words(self) -> &'static str {
         ["same", "nearly the same", "one has more", "similar", "little in common", "different", "blank"][self as usize]
     }
@@ -78,17 +84,31 @@ impl<'a> CellComparer<'a> {
     }
 
     pub fn compare(&mut self, field: &Field, rows: [usize; 2]) -> CellComparison {
+        self.compare_knowing(field, rows, None)
+    }
+
+    /// `known` are two sequences of tokens with their alignment, which is used if the cells are those very tokens.
+    pub fn compare_knowing(
+        &mut self,
+        field: &Field,
+        rows: [usize; 2],
+        known: Option<([&[u32]; 2], &Alignment)>,
+    ) -> CellComparison {
         for (side, tokens) in self.tokens.iter_mut().enumerate() {
             tokens.clear();
             for &column in &field.columns[side] {
-                tokens.extend_from_slice(self.corpus.side(side).cell(rows[side], column));
+                self.corpus.side(side).cell(rows[side], column).iter().for_each(|&token| tokens.push(token));
             }
         }
         if self.tokens.iter().any(Vec::is_empty) {
             return CellComparison::default();
         }
         let lexicon = &self.corpus.lexicon;
-        self.alignment.align(lexicon, [&self.tokens[0], &self.tokens[1]]);
+        let tokens = self.tokens.each_ref().map(Vec::as_slice);
+        match known.filter(|known| known.0 == tokens) {
+            Some((_, alignment)) => self.alignment.copy_from(alignment),
+            None => self.alignment.align(lexicon, tokens),
+        }
 
         let (mut covered, mut total) = ([0.0; 2], [0.0; 2]);
         let (mut stray_number, mut stray_code, mut is_whole) = ([false; 2], [false; 2], [true; 2]);
@@ -98,7 +118,7 @@ impl<'a> CellComparer<'a> {
                 let weight = self.rarity.map_or(1.0, |rarity| rarity[token as usize]);
                 covered[side] += score * weight;
                 total[side] += weight;
-                rare[side] += f32::from(score == 1.0) * weight.powi(4);
+                rare[side] += f32::from(score == 1.0) * (weight * weight) * (weight * weight);
                 if score < MATCHED {
                     is_whole[side] = false;
                     stray_number[side] |= lexicon.kind(token) == Kind::Number;
@@ -107,7 +127,7 @@ impl<'a> CellComparer<'a> {
             }
         }
         let is_equal = self.alignment.scores.iter().flatten().all(|&score| score > 0.94);
-        let cosine = if self.tokens[0] == self.tokens[1] { 1.0 } else { self.cosine() };
+        let cosine = if is_equal && tokens[0].iter().eq(tokens[1]) { 1.0 } else { self.cosine() };
         let (a, b) = (covered[0] / total[0], covered[1] / total[1]);
         let mut similarity = if is_equal { 1.0 } else { 0.4 * cosine + 0.3 * (a + b) };
         let gap = if field.gaps.is_empty() || is_equal { None } else { field.gap(self.corpus, rows) };
@@ -140,15 +160,24 @@ impl<'a> CellComparer<'a> {
 
     /// TF-IDF cosine of 3-grams.
     fn cosine(&mut self) -> f32 {
-        let grams_of = |side: usize| self.tokens[side].iter().flat_map(|&token| self.corpus.lexicon.grams(token));
-        for side in 0..2 {
-            grams_of(side).for_each(|&gram| self.grams[gram as usize][side] += self.corpus.gram_rarity[gram as usize]);
+        let Corpus { lexicon, gram_rarity, .. } = self.corpus;
+        for (side, tokens) in self.tokens.iter().enumerate() {
+            for &token in tokens {
+                lexicon
+                    .grams(token)
+                    .iter()
+                    .for_each(|&gram| self.grams[gram as usize][side] += gram_rarity[gram as usize]);
+            }
         }
         let (mut dot, mut left, mut right) = (0.0, 0.0, 0.0);
-        grams_of(0).chain(grams_of(1)).for_each(|&gram| {
-            let [a, b] = std::mem::take(&mut self.grams[gram as usize]);
-            (dot, left, right) = (dot + a * b, left + a * a, right + b * b);
-        });
+        for tokens in &self.tokens {
+            for &token in tokens {
+                for &gram in lexicon.grams(token) {
+                    let [a, b] = std::mem::take(&mut self.grams[gram as usize]);
+                    (dot, left, right) = (dot + a * b, left + a * a, right + b * b);
+                }
+            }
+        }
         dot / (left * right).sqrt()
     }
 }

@@ -7,38 +7,45 @@ pub struct Graph {
 
 /// A record's highest value and the pair that has it, and its second highest.
 #[derive(Clone, Copy)]
-pub struct Leaders([Option<(usize, f32)>; 2]);
+pub struct Leaders([(u32, f32); 2]);
+
+const NO_PAIR: u32 = u32::MAX;
 
 impl Leaders {
+    fn at(self, rank: usize) -> Option<(usize, f32)> {
+        let (pair, value) = self.0[rank];
+        (pair != NO_PAIR).then_some((pair as usize, value))
+    }
+
     /// The best pair other than `pair`, with its value.
     pub fn rival_of(self, pair: usize) -> Option<(usize, f32)> {
-        self.0[usize::from(self.is_led_by(pair))]
+        self.at(usize::from(self.is_led_by(pair)))
     }
 
     pub fn is_led_by(self, pair: usize) -> bool {
-        self.0[0].is_some_and(|best| best.0 == pair)
+        self.0[0].0 as usize == pair
     }
 
     pub fn best(self) -> Option<(usize, f32)> {
-        self.0[0]
+        self.at(0)
     }
 
     pub fn second(self) -> Option<(usize, f32)> {
-        self.0[1]
+        self.at(1)
     }
 }
 
 /// The leaders of each record. Ties go to the earlier pair.
 pub fn leaders(records: usize, pairs: &[[u32; 2]], value: impl Fn(usize) -> f32) -> Vec<Leaders> {
-    let mut leaders = vec![Leaders([None; 2]); records];
-    for (pair, ends) in pairs.iter().enumerate() {
-        let value = value(pair);
+    let mut leaders = vec![Leaders([(NO_PAIR, f32::NEG_INFINITY); 2]); records];
+    for (pair, ends) in (0..).zip(pairs) {
+        let value = value(pair as usize);
         for &record in ends {
             let Leaders([best, second]) = &mut leaders[record as usize];
-            if best.is_none_or(|best| value > best.1) {
-                *second = best.replace((pair, value));
-            } else if second.is_none_or(|second| value > second.1) {
-                *second = Some((pair, value));
+            if value > best.1 {
+                *second = std::mem::replace(best, (pair, value));
+            } else if value > second.1 {
+                *second = (pair, value);
             }
         }
     }

@@ -27,15 +27,16 @@ pub mod measure {
 pub type Strays = [Option<std::num::NonZeroU32>; 8];
 
 /// Fills a row of features from left to right.
-pub struct Writer<'a>(std::slice::IterMut<'a, f32>);
+pub struct Writer<'a>(&'a mut [f32]);
 
 impl<'a> Writer<'a> {
     pub fn new(row: &'a mut [f32]) -> Self {
-        Self(row.iter_mut())
+        Self(row)
     }
 
+    #[inline]
     pub fn put(&mut self, values: &[f32]) {
-        values.iter().for_each(|&value| *self.0.next().expect("the row has room for every feature") = value);
+        self.0.split_off_mut(..values.len()).expect("the row has room for every feature").copy_from_slice(values);
     }
 
     pub fn put_unordered<const N: usize>(&mut self, [a, b]: [[f32; N]; 2]) {
@@ -93,13 +94,33 @@ impl<'a> PairComparer<'a> {
         Self { corpus, records, fields, cells, alignment: Alignment::default(), compared: Vec::new() }
     }
 
+    /// Asks for the memory that comparing these pairs will read. In a large job nearly all of it is far away, and
+    /// requests that do not wait for each other arrive many at a time.
+    pub fn fetch(&self, pairs: &[[u32; 2]]) {
+        let (records, lexicon, table) = (self.records, &self.corpus.lexicon, self.corpus.side(1));
+        // The pairs are in order of their first records, which are therefore at hand.
+        let seconds = || pairs.iter().map(|pair| pair[1]);
+        let mut sum =
+            seconds().fold(0, |sum, record| sum ^ records.tokens(record)[0] ^ records.weights(record)[0].to_bits());
+        let key = |record: u32| table.cell(records.row(record), self.fields[0].columns[1][0]);
+        sum = seconds().fold(sum, |sum, record| sum ^ key(record).first().unwrap_or(&0));
+        for record in seconds() {
+            for &token in records.tokens(record) {
+                sum ^= records.frequency(token) ^ records.rarity[token as usize].to_bits();
+                sum ^= lexicon.grams(token)[0] ^ u32::from(lexicon.letters(token)[0]);
+            }
+        }
+        std::hint::black_box(sum);
+    }
+
     /// Writes the features to `row`, and adds each field's agreement to `levels`.
     pub fn compare(&mut self, pair: [u32; 2], cosine: f32, row: &mut [f32], levels: &mut Vec<Agreement>) -> Strays {
         let overlap = self.overlap(pair);
         let coverage = overlap.directed.map(|features| features[0]);
         let base = cosine / 2.0 + (coverage[0] + coverage[1]) / 4.0;
         let rows = pair.map(|record| self.records.row(record));
-        let key = self.cells.compare(&self.fields[0], rows);
+        let whole = (pair.map(|record| self.records.tokens(record)), &self.alignment);
+        let key = self.cells.compare_knowing(&self.fields[0], rows, Some(whole));
         let (key_directed, key_order, strays) = self.key_details(pair, key.level == Agreement::Blank, coverage);
         self.compared.clear();
         self.compared.push(key);
@@ -144,7 +165,7 @@ impl<'a> PairComparer<'a> {
                 }
                 if kind.identifies() {
                     digits.add(value, score);
-                    let is_long = lexicon.letters(token).len() >= 4;
+                    let is_long = lexicon.shape(token).length >= 4;
                     let slot = if score > 0.94 { 0 } else { 1 + usize::from(score == NEAR_CODE) };
                     if score > 0.0 && is_long {
                         overlap.codes[slot] = overlap.codes[slot].max(weight.sqrt() * records.rarity[token as usize]);
@@ -199,7 +220,7 @@ impl<'a> PairComparer<'a> {
                 if anywhere.max(score) < MATCHED && !is_blank {
                     count += 1.0;
                     rarest = rarest.max(rarity);
-                    short += f32::from(self.corpus.lexicon.letters(token).len() == 1);
+                    short += f32::from(self.corpus.lexicon.shape(token).length == 1);
                     if self.records.frequency(token) >= 3
                         && let Some(slot) = slots.next()
                     {

@@ -4,7 +4,7 @@
 use ndarray::Array2;
 
 use super::NodeType;
-use super::stage::stack;
+use super::stage::{picks, stack};
 use crate::nn::{Ops, linear};
 use crate::text::SparseRows;
 
@@ -42,22 +42,16 @@ struct Edges {
     updated: SparseRows,
 }
 
-fn picks(nodes: usize, picked: impl IntoIterator<Item = u32>) -> SparseRows {
-    let mut rows = SparseRows::new(nodes);
-    picked.into_iter().for_each(|node| rows.push([(node, 1.0)]));
-    rows
-}
-
 impl Edges {
     /// `messages` are `[receiver, sender]`. Each updated node also hears itself, after all of those.
     fn new(nodes: usize, updated: &[u32], messages: impl Iterator<Item = [u32; 2]>) -> Self {
         let messages: Vec<_> = messages.chain(updated.iter().map(|&node| [node, node])).collect();
-        let row_of = |[receiver, _]: &[u32; 2]| updated.partition_point(|node| node < receiver) as u32;
+        let row_of = |[receiver, _]: &[u32; 2]| updated.partition_point(|node| node < receiver);
         Self {
-            receivers: picks(nodes, messages.iter().map(|message| message[0])),
-            senders: picks(nodes, messages.iter().map(|message| message[1])),
+            receivers: picks(nodes, messages.iter().map(|message| message[0] as usize)),
+            senders: picks(nodes, messages.iter().map(|message| message[1] as usize)),
             sums: picks(updated.len(), messages.iter().map(row_of)).transposed(),
-            updated: picks(nodes, updated.iter().copied()),
+            updated: picks(nodes, updated.iter().map(|&node| node as usize)),
         }
     }
 }
@@ -78,7 +72,7 @@ fn layer<O: Ops>(
         linear(ops, &format!("{name}.projection"), &ops.concat(&NodeType::ALL.map(of_type)), (TYPES * width, STATE));
 
     let heads = Array2::from_shape_fn((STATE, HEADS), |(column, head)| f32::from(column * HEADS / STATE == head));
-    let (squashed, type_picks) = (ops.tanh(&projected), picks(TYPES, types.iter().map(|&kind| kind as u32)));
+    let (squashed, type_picks) = (ops.tanh(&projected), picks(TYPES, types.iter().map(|&kind| kind as usize)));
     let score = |role: &str, ends: &SparseRows| {
         let vectors = ops.sparse_matmul(&type_picks, &ops.weight(&format!("{name}.{role}"), (TYPES, STATE), 0.3));
         ops.sparse_matmul(ends, &ops.matmul(&ops.mul(&squashed, &vectors), &ops.input(heads.clone())))
@@ -113,7 +107,7 @@ pub(super) fn network<O: Ops>(ops: &O, graphs: &[&Subgraph]) -> Output<O::Value>
     let (states, second) = layer(ops, "author.second", (&states, STATE), &types, &to_candidates);
 
     let [a, b] = [0, 1].map(|end| {
-        ops.sparse_matmul(&picks(candidates.len(), (0..graphs.len() as u32).map(|graph| 2 * graph + end)), &states)
+        ops.sparse_matmul(&picks(candidates.len(), (0..graphs.len()).map(|graph| 2 * graph + end)), &states)
     });
     let product = ops.mul(&a, &b);
     // In both orders, so that it does not matter which graph is left.

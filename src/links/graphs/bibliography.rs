@@ -1,19 +1,25 @@
 //! One academic graph, read from a table of nodes or from a plain list of papers.
 
+use std::sync::{Arc, OnceLock};
+
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::names::split_authors;
+use super::names::{Name, split_authors};
 use crate::table::{Table, some_of};
 use crate::text::{Vocabulary, year_in};
 use crate::{Error, ErrorCode, Result};
 
+/// What a node of an academic graph is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub enum NodeType {
+    /// A journal or a conference.
     Venue,
+    /// A publication.
     Paper,
+    /// A person.
     Author,
 }
 
@@ -21,6 +27,7 @@ impl NodeType {
     /// In the order of the stages.
     pub const ALL: [Self; 3] = [Self::Venue, Self::Paper, Self::Author];
 
+    /// As in the column `type`.
     pub fn name(self) -> &'static str {
         ["venue", "paper", "author"][self as usize]
     }
@@ -48,6 +55,8 @@ pub struct Node {
 pub struct Bibliography {
     pub name: String,
     nodes: [Vec<Node>; 3],
+    #[serde(skip)]
+    parsed_names: OnceLock<Arc<[Name]>>,
 }
 
 fn column(table: &Table, names: &[&str]) -> Option<usize> {
@@ -118,6 +127,25 @@ impl Bibliography {
 
     pub fn author_names<'a>(&'a self, paper: &'a Node) -> impl Iterator<Item = &'a str> {
         paper.authors.iter().map(|&author| self.nodes(NodeType::Author)[author as usize].name.as_str())
+    }
+
+    /// The name of each author.
+    pub(super) fn parsed_names(&self) -> Arc<[Name]> {
+        let parse = || self.nodes(NodeType::Author).iter().map(|author| Name::parse(&author.name)).collect();
+        self.parsed_names.get_or_init(parse).clone()
+    }
+
+    /// Whether this graph comes after `other` in an order that depends on content alone: the smaller one first.
+    pub(super) fn follows(&self, other: &Self) -> bool {
+        let sizes = |graph: &Self| (graph.papers().len(), graph.nodes.each_ref().map(Vec::len));
+        let [own, others] = [self, other].map(|graph| {
+            graph
+                .nodes
+                .iter()
+                .flatten()
+                .map(|node| (&node.name, &node.affiliation, node.year, node.venue, &node.authors))
+        });
+        sizes(self).cmp(&sizes(other)).then_with(|| own.cmp(others)).is_gt()
     }
 
     /// The index of each node of a type, by its id.

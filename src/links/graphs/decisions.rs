@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Bibliography, NodePair};
+use crate::links::order::{falling, sort_by_number};
 
 /// Less likely pairs are not kept.
 pub(super) const LEAST_KEPT: f32 = 0.05;
@@ -43,7 +44,7 @@ pub(super) fn decide(
         .into_iter()
         .map(|(pair, probability)| Judged { pair, probability, is_linked: probability >= threshold })
         .collect();
-    judged.sort_by(|a, b| b.probability.total_cmp(&a.probability));
+    sort_by_number(&mut judged, |judged| falling(judged.probability));
     let mut winners = [FxHashMap::<u32, f32>::default(), FxHashMap::default()];
     for judged in &mut judged {
         let rival = (0..2).filter_map(|side| winners[side].get(&judged.pair[side]).copied()).reduce(f32::max);
@@ -59,7 +60,7 @@ pub(super) fn decide(
             None => {}
         }
     }
-    judged.sort_by(|a, b| b.probability.total_cmp(&a.probability));
+    sort_by_number(&mut judged, |judged| falling(judged.probability));
     judged
 }
 

@@ -1,12 +1,12 @@
 //! The two graphs as one, with linked papers and linked venues merged, and a vector of each kind for every node.
 
 use ndarray::Array2;
-use rand::RngExt;
+use rand::seq::SliceRandom;
 
 use super::titles::centre_and_normalise;
 use super::{Bibliography, NodePair, NodeType, Titles};
 use crate::Progress;
-use crate::math::normalise;
+use crate::math::{add_scaled, normalise, seeded};
 use crate::nn::{EmbeddingOptions, train_embeddings};
 use crate::text::SparseRows;
 
@@ -14,7 +14,7 @@ pub(super) const STRUCTURE_WIDTH: usize = 16;
 /// How often each edge is learned from.
 const EPOCHS: usize = 15;
 
-pub(super) struct Joined {
+pub struct Joined {
     /// For each type and side, the joined node that each of the graph's nodes is.
     places: [[Vec<u32>; 2]; 3],
     /// For each joined node, its type and where it comes from. A merged one counts as left.
@@ -60,9 +60,10 @@ impl Joined {
                         holders.iter().flatten().flat_map(|&holder| [(author, holder, 1.0), (holder, author, 1.0)]),
                     );
                 }
-                authors
-                    .chain(holders.into_iter().flatten())
-                    .for_each(|node| meanings.row_mut(node as usize).scaled_add(1.0, &titles.vector(side, paper)));
+                for node in authors.chain(holders.into_iter().flatten()) {
+                    let meaning = meanings.row_mut(node as usize).into_slice().expect("rows are contiguous");
+                    add_scaled(meaning, 1.0, titles.vector(side, paper));
+                }
             }
         }
         meanings.rows_mut().into_iter().for_each(|row| normalise(row.into_slice().expect("rows are contiguous")));
@@ -71,7 +72,9 @@ impl Joined {
     }
 
     pub fn learn_structure(&mut self, progress: Progress) {
-        let edges: Vec<(u32, u32)> = self.neighbours.entries().map(|(from, to, _)| (from, to)).collect();
+        let mut edges: Vec<(u32, u32)> = self.neighbours.entries().map(|(from, to, _)| (from, to)).collect();
+        edges.shuffle(&mut seeded(0));
+        let mut turns = edges.iter().cycle();
         let degrees: Vec<f32> =
             (0..self.origins.len()).map(|node| self.neighbours.columns(node).len() as f32).collect();
         let options = EmbeddingOptions {
@@ -82,8 +85,8 @@ impl Joined {
             tied: true,
             seed: 0,
         };
-        self.structure = train_embeddings(degrees.len(), &degrees, &options, progress, |rng, inputs| {
-            let (from, to) = edges[rng.random_range(0..edges.len() as u32) as usize];
+        self.structure = train_embeddings(degrees.len(), &degrees, &options, progress, |_, inputs| {
+            let &(from, to) = turns.next().expect("examples are drawn only if there are edges");
             inputs.push(from);
             to
         });

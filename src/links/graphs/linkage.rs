@@ -1,19 +1,21 @@
 //! Runs the three stages, and holds their result for listing, explaining and saving.
 
 use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
 use ndarray::Array2;
-use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::decisions::{Judged, LEAST_KEPT, SUREST, accepted, decide, venues_by_papers};
 use super::joined::{Joined, STRUCTURE_WIDTH};
+use super::profiles::Profiles;
 use super::types::*;
 use super::{
     Authors, Bibliography, GraphExplanation, GraphModel, NodePair, NodeType, Papers, TitleCodes, Titles, Venues,
     explain,
 };
-use crate::model_file::{Format, ModelReader, ModelWriter, damaged};
+use crate::links::order::{rising, sort_by_number};
+use crate::model_file::{Format, ModelReader, ModelWriter, ensure};
 use crate::table::Table;
 use crate::{Error, ErrorCode, Progress, Result};
 
@@ -28,6 +30,9 @@ struct Outcome {
     /// For each stage, the likeliest first.
     judged: [Vec<Judged>; 3],
     notes: Vec<String>,
+    /// The right graph came first by content, and was taken for the left one while the vectors were learned.
+    #[serde(default)]
+    is_swapped: bool,
 }
 
 /// The links between two graphs, open to review.
@@ -36,9 +41,12 @@ pub struct GraphLinkage {
     /// What was learned from the graphs, which explanations need.
     title_vectors: Array2<f32>,
     structure: Array2<f32>,
+    /// Built again for the first explanation of two authors.
+    profiles: OnceLock<Result<Profiles>>,
 }
 
 impl GraphLinkage {
+    /// Links the venues, papers and authors of a left and a right table, each of nodes or a list of papers.
     pub fn new(
         tables: [&Table; 2],
         model: &GraphModel,
@@ -53,8 +61,9 @@ impl GraphLinkage {
     }
 
     /// Without authors, it stops after the papers.
+    #[doc(hidden)]
     pub fn of_graphs(
-        graphs: [Bibliography; 2],
+        mut graphs: [Bibliography; 2],
         with_authors: bool,
         notes: Vec<String>,
         model: &GraphModel,
@@ -70,9 +79,11 @@ impl GraphLinkage {
         }
         let nodes: usize = graphs.iter().flat_map(|graph| NodeType::ALL.map(|kind| graph.nodes(kind).len())).sum();
         crate::memory::check(nodes as u64 * BYTES_PER_NODE, "split the graphs by year")?;
-        let [venue_answers, paper_answers, author_answers] =
-            NodeType::ALL.map(|kind| answers_of(&graphs, kind, &options.answers));
-        let (venue_answers, paper_answers, author_answers) = (venue_answers?, paper_answers?, author_answers?);
+        let is_swapped = graphs[0].follows(&graphs[1]);
+        let [venue_answers, paper_answers, author_answers] = answers_of(&graphs, &options.answers, is_swapped)?;
+        if is_swapped {
+            graphs.reverse();
+        }
         // Each stage's steps are reported under its name.
         let listeners = [("Linking venues", 0.02, 0.1), ("Linking papers", 0.1, 0.6), ("Linking authors", 0.6, 1.0)]
             .map(|(stage, start, end)| move |_: &str, done: f32| progress.part(start, end).report(stage, done));
@@ -95,7 +106,7 @@ impl GraphLinkage {
             GraphMethod::Hashing => decide(TitleCodes::new(&titles).judge(), &paper_answers, threshold, |_| true),
         };
         venue_probabilities.extend(venues_by_papers(&graphs, &accepted(&papers)));
-        venue_probabilities.sort_by(|a, b| a.1.total_cmp(&b.1));
+        sort_by_number(&mut venue_probabilities, |judged| rising(judged.1));
         let venues = decide(venue_probabilities, &venue_answers, threshold, |pair| names.conflict(pair));
 
         let (mut authors, mut structure) = (Vec::new(), Array2::zeros((0, 0)));
@@ -109,16 +120,19 @@ impl GraphLinkage {
             let people =
                 Authors::new(&graphs, &titles, [&accepted(&venues), &accepted(&papers)], on_authors.part(0.0, 0.2));
             authors = decide(model.judge(&people, on_authors.part(0.2, 1.0))?, &author_answers, threshold, are_people);
-            structure = people.joined.structure;
+            structure = people.profiles.joined.structure;
         }
-        Ok(Self {
-            outcome: Outcome { graphs, judged: [venues, papers, authors], notes },
-            title_vectors: titles.vectors,
-            structure,
-        })
+        let mut judged = [venues, papers, authors];
+        if is_swapped {
+            graphs.reverse();
+            judged.iter_mut().flatten().for_each(|judged| judged.pair.reverse());
+        }
+        let outcome = Outcome { graphs, judged, notes, is_swapped };
+        Ok(Self { outcome, title_vectors: titles.vectors, structure, profiles: OnceLock::new() })
     }
 
     /// The accepted pairs of one stage, the likeliest first.
+    #[doc(hidden)]
     pub fn accepted(&self, kind: NodeType) -> Vec<NodePair> {
         accepted(&self.outcome.judged[kind as usize])
     }
@@ -137,11 +151,12 @@ impl GraphLinkage {
             )
             .collect();
         if tab == GraphTab::Unsure {
-            listed.sort_by(|a, b| (a.probability - 0.5).abs().total_cmp(&(b.probability - 0.5).abs()));
+            sort_by_number(&mut listed, |judged| rising((judged.probability - 0.5).abs()));
         }
         listed
     }
 
+    /// The accepted links, and the totals of each stage.
     pub fn result(&self) -> GraphLinkResult {
         let counts = |kind| StageCounts {
             kind,
@@ -159,6 +174,7 @@ impl GraphLinkage {
         }
     }
 
+    /// A part of one stage's linked or doubtful pairs.
     pub fn page(&self, &GraphQuery { kind, tab, offset, count }: &GraphQuery) -> GraphPage {
         let describe = |side: usize, index: u32| {
             let graph = &self.outcome.graphs[side];
@@ -187,29 +203,40 @@ impl GraphLinkage {
         GraphPage { pairs: listed.iter().skip(offset).take(count).map(pair).collect(), total: listed.len() }
     }
 
+    /// What the network saw of a left and a right node, given by their ids.
     pub fn explain(&self, model: &GraphModel, kind: NodeType, ids: [&str; 2]) -> Result<GraphExplanation> {
         let graphs = &self.outcome.graphs;
-        let pair = find(&graphs.each_ref().map(|graph| graph.index(kind)), kind, ids)?;
-        let mut titles = Titles::new(graphs);
+        let place =
+            |side: usize, id: &str| (0..).zip(graphs[side].nodes(kind)).find(|node| node.1.id == id).map(|node| node.0);
+        let pair = find(kind, ids, place)?;
         match kind {
             NodeType::Venue => Ok(GraphExplanation::default()),
-            NodeType::Paper => Ok(explain::of_papers(graphs, &titles, pair)),
+            NodeType::Paper => Ok(explain::of_papers(graphs, pair)),
             NodeType::Author => {
-                if self.title_vectors.nrows() != titles.distinct_count() {
-                    return Err(damaged("titles"));
-                }
-                titles.vectors = self.title_vectors.clone();
-                let mut joined =
-                    Joined::new(graphs, &titles, [&self.accepted(NodeType::Venue), &self.accepted(NodeType::Paper)]);
-                if self.structure.dim() != (joined.origins.len(), STRUCTURE_WIDTH) {
-                    return Err(damaged("structure"));
-                }
-                joined.structure = self.structure.clone();
-                explain::of_authors(graphs, &Authors::of_joined(graphs, &titles, joined), model, pair)
+                let profiles = self.profiles.get_or_init(|| self.rebuild_profiles()).as_ref().map_err(Error::clone)?;
+                explain::of_authors(graphs, (profiles, self.outcome.is_swapped), model, pair)
             }
         }
     }
 
+    /// As the author stage had them.
+    fn rebuild_profiles(&self) -> Result<Profiles> {
+        let mut graphs = self.outcome.graphs.clone();
+        let mut links = [NodeType::Venue, NodeType::Paper].map(|kind| self.accepted(kind));
+        if self.outcome.is_swapped {
+            graphs.reverse();
+            links.iter_mut().flatten().for_each(|pair| pair.reverse());
+        }
+        let mut titles = Titles::new(&graphs);
+        ensure(self.title_vectors.dim() == (titles.distinct_count(), super::titles::WIDTH), "titles")?;
+        titles.vectors = self.title_vectors.clone();
+        let mut joined = Joined::new(&graphs, &titles, [&links[0], &links[1]]);
+        ensure(self.structure.dim() == (joined.origins.len(), STRUCTURE_WIDTH), "structure")?;
+        joined.structure = self.structure.clone();
+        Ok(Profiles::new(&graphs, &titles, joined))
+    }
+
+    /// Both graphs and their links, as a file that [`Self::from_bytes`] opens.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut file = ModelWriter::default();
         file.json("links", &self.outcome);
@@ -218,32 +245,47 @@ impl GraphLinkage {
         file.finish(FORMAT)
     }
 
+    /// Opens a file of the kind `graph-links`.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let file = ModelReader::open(bytes, FORMAT)?;
         let outcome: Outcome = file.json("links")?;
         let exists = |kind: NodeType, judged: &Judged| {
             (0..2).all(|side| (judged.pair[side] as usize) < outcome.graphs[side].nodes(kind).len())
+                && (0.0..=1.0).contains(&judged.probability)
         };
         let are_sound = NodeType::ALL
             .into_iter()
             .all(|kind| outcome.judged[kind as usize].iter().all(|judged| exists(kind, judged)));
-        if !are_sound || !outcome.graphs.iter().all(Bibliography::is_sound) {
-            return Err(damaged("links"));
-        }
-        Ok(Self { outcome, title_vectors: file.matrix("titles")?, structure: file.matrix("structure")? })
+        ensure(are_sound && outcome.graphs.iter().all(Bibliography::is_sound), "links")?;
+        let unit_vectors = |name: &str| {
+            let vectors: Array2<f32> = file.matrix(name)?;
+            ensure(vectors.iter().all(|value| value.abs() < 1.01), name).map(|()| vectors)
+        };
+        let (title_vectors, structure) = (unit_vectors("titles")?, unit_vectors("structure")?);
+        Ok(Self { outcome, title_vectors, structure, profiles: OnceLock::new() })
     }
 }
 
-fn find(indexes: &[FxHashMap<&str, u32>; 2], kind: NodeType, ids: [&str; 2]) -> Result<NodePair> {
+/// `place` looks up an id on one side.
+fn find(kind: NodeType, ids: [&str; 2], place: impl Fn(usize, &str) -> Option<u32>) -> Result<NodePair> {
     let node = |side: usize| {
         let missing = || format!("no {} {} has the id \"{}\"", ["left", "right"][side], kind.name(), ids[side]);
-        indexes[side].get(ids[side]).copied().ok_or_else(|| Error::new(ErrorCode::NotFound, missing()))
+        place(side, ids[side]).ok_or_else(|| Error::new(ErrorCode::NotFound, missing()))
     };
     Ok([node(0)?, node(1)?])
 }
 
-fn answers_of(graphs: &[Bibliography; 2], kind: NodeType, answers: &[GraphAnswer]) -> Result<BTreeMap<NodePair, bool>> {
-    let indexes = graphs.each_ref().map(|graph| graph.index(kind));
-    let own = answers.iter().filter(|answer| answer.kind == kind);
-    own.map(|answer| Ok((find(&indexes, kind, [&answer.left_id, &answer.right_id])?, answer.same))).collect()
+/// The answers of each stage, with the right node first if `is_swapped`.
+fn answers_of(
+    graphs: &[Bibliography; 2],
+    answers: &[GraphAnswer],
+    is_swapped: bool,
+) -> Result<[BTreeMap<NodePair, bool>; 3]> {
+    let (mut indexes, mut by_stage) = ([None, None, None], <[BTreeMap<_, _>; 3]>::default());
+    for &GraphAnswer { kind, ref left_id, ref right_id, same } in answers {
+        let indexes = indexes[kind as usize].get_or_insert_with(|| graphs.each_ref().map(|graph| graph.index(kind)));
+        let [left, right] = find(kind, [left_id, right_id], |side, id| indexes[side].get(id).copied())?;
+        by_stage[kind as usize].insert(if is_swapped { [right, left] } else { [left, right] }, same);
+    }
+    Ok(by_stage)
 }

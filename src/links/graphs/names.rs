@@ -1,12 +1,13 @@
 //! People's names in the spellings that bibliographies use: "Jing Zhang", "J. Zhang", "Zhang, J." and "Zhang J".
 
+use super::titles::is_one_edit;
 use crate::text::fold;
 
 /// Names that are less alike than this belong to different people.
 pub(super) const COMPATIBLE: f32 = 0.45;
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Name {
+pub struct Name {
     family: String,
     given: Vec<String>,
 }
@@ -41,9 +42,12 @@ impl Name {
 
     /// The whole name, whichever part was written first.
     pub fn whole(&self) -> String {
-        let mut parts = [self.family.clone(), self.given.concat()];
-        parts.sort_unstable();
-        parts.join(" ")
+        let given = self.given.concat();
+        format!("{} {}", (&self.family).min(&given), (&self.family).max(&given))
+    }
+
+    fn given_letters(&self) -> impl Iterator<Item = u8> {
+        self.given.iter().flat_map(|part| part.bytes())
     }
 
     pub fn is_abbreviated(&self) -> bool {
@@ -55,14 +59,7 @@ impl Name {
         let family = match (&self.family, &other.family) {
             (a, _) if a.is_empty() => return 0.0,
             (a, b) if a == b => 1.0,
-            (a, b)
-                if a.len() > 5
-                    && a.len().abs_diff(b.len()) < 2
-                    && a.as_bytes().first() == b.as_bytes().first()
-                    && strsim::osa_distance(a, b) == 1 =>
-            {
-                0.8
-            }
+            (a, b) if a.len() > 5 && a.as_bytes().first() == b.as_bytes().first() && is_one_edit(a, b) => 0.8,
             (a, b) if self.given == [b.as_str()] && other.given == [a.as_str()] => return 0.9,
             _ => return 0.0,
         };
@@ -82,7 +79,7 @@ impl Name {
         };
         family
             * match () {
-                () if self.given.concat() == other.given.concat() => 1.0,
+                () if self.given_letters().eq(other.given_letters()) => 1.0,
                 () if !clash && a == b && a.len() > 1 => 0.9,
                 () if (!clash && a.len().min(b.len()) == 1) || spells(a, other) || spells(b, self) => 0.7,
                 () if is_initialled(a, b) || is_initialled(b, a) => 0.6,
@@ -94,7 +91,9 @@ impl Name {
 
 /// The names, or ids, in a JSON array or in a list as people write it.
 pub(super) fn split_authors(cell: &str) -> Vec<String> {
-    if let Ok(items) = serde_json::from_str::<Vec<serde_json::Value>>(cell) {
+    if cell.starts_with('[')
+        && let Ok(items) = serde_json::from_str::<Vec<serde_json::Value>>(cell)
+    {
         return items.iter().map(|item| item.as_str().map_or_else(|| item.to_string(), str::to_owned)).collect();
     }
     let cell = html_escape::decode_html_entities(cell).replace(" and ", ";").replace(" & ", ";");

@@ -3,13 +3,16 @@
 //! Unlike the original, numbers are kept, similarity is soft, every author is compared with every other, the maps are
 //! pooled and not flattened, and the year and the venue stage's links count too.
 
+use std::sync::Arc;
+
 use ndarray::Array2;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::names::{COMPATIBLE, Name};
-use super::stage::{Stage, stack};
-use super::titles::Title;
+use super::stage::{Stage, picks, stack};
+use super::titles::{Title, is_one_edit};
 use super::{Bibliography, NodePair, NodeType, TitleCodes, Titles};
+use crate::links::order::sort_values;
 use crate::nn::{Ops, linear};
 use crate::table::Table;
 use crate::text::SparseRows;
@@ -30,7 +33,7 @@ pub struct Papers<'a> {
     graphs: &'a [Bibliography; 2],
     titles: &'a Titles,
     codes: TitleCodes,
-    names: [Vec<Name>; 2],
+    names: [Arc<[Name]>; 2],
     venue_links: FxHashSet<NodePair>,
     /// How often two venues hold papers of one title, and how often each holds such a paper at all. This pairs up
     /// venues whose names have nothing in common.
@@ -47,11 +50,7 @@ pub struct PaperExample {
 pub(super) fn word_similarity(titles: &Titles, a: u32, b: u32) -> f32 {
     let (a, b) = (titles.vocabulary.word(a), titles.vocabulary.word(b));
     let shortest = a.len().min(b.len());
-    let is_near = || {
-        a.starts_with(b)
-            || b.starts_with(a)
-            || (shortest > 4 && a.len().abs_diff(b.len()) < 2 && strsim::osa_distance(a, b) == 1)
-    };
+    let is_near = || a.starts_with(b) || b.starts_with(a) || (shortest > 4 && is_one_edit(a, b));
     match () {
         () if a == b => 1.0,
         () if shortest > 2 && a.as_bytes()[0] == b.as_bytes()[0] && !a.as_bytes()[0].is_ascii_digit() && is_near() => {
@@ -59,12 +58,6 @@ pub(super) fn word_similarity(titles: &Titles, a: u32, b: u32) -> f32 {
         }
         () => 0.0,
     }
-}
-
-pub(super) fn parsed_names(graphs: &[Bibliography; 2]) -> [Vec<Name>; 2] {
-    graphs
-        .each_ref()
-        .map(|graph| graph.nodes(NodeType::Author).iter().map(|author| Name::parse(&author.name)).collect())
 }
 
 /// The mean of each row's best similarity, and of each column's.
@@ -99,7 +92,7 @@ impl<'a> Papers<'a> {
             graphs,
             titles,
             codes: TitleCodes::new(titles),
-            names: parsed_names(graphs),
+            names: graphs.each_ref().map(Bibliography::parsed_names),
             venue_links,
             meetings,
             appearances,
@@ -149,10 +142,10 @@ impl Stage for Papers<'_> {
     fn example(&self, pair: NodePair) -> PaperExample {
         let papers = [0, 1].map(|side| &self.graphs[side].papers()[pair[side] as usize]);
         // The shorter title gives the rows, so that it does not matter which graph is left.
-        let mut sides = [0, 1];
-        sides.sort_by_key(|&side| {
+        let key = |side: usize| {
             (self.titles.of(side, pair[side]).words.len(), papers[side].authors.len(), &papers[side].name)
-        });
+        };
+        let sides = if key(0) > key(1) { [1, 0] } else { [0, 1] };
         let [short, long]: [&Title; 2] = sides.map(|side| self.titles.of(side, pair[side]));
         let people = sides.map(|side| {
             papers[side]
@@ -186,7 +179,7 @@ impl Stage for Papers<'_> {
             |own: &Title, other: &Title| own.words.iter().filter(is_number).any(|word| !other.words.contains(word));
         let years = papers[0].year.zip(papers[1].year).map(|(a, b)| a.abs_diff(b));
         let mut people_found = coverages(&names.mapv(|value| f32::from(value >= COMPATIBLE)));
-        people_found.sort_by(f32::total_cmp);
+        sort_values(&mut people_found);
         let scalars = [
             &coverages(&words)[..],
             &people_found,
@@ -210,12 +203,11 @@ impl Stage for Papers<'_> {
         let (before, after) = (TITLE_SIZE - 2, TITLE_SIZE - 3);
         // A 2 x 2 convolution: the four shifted copies of the map side by side, through one layer.
         let shifted = [0, 1, before, before + 1].map(|shift| {
-            let mut picks = SparseRows::new(count * before * before);
-            for position in 0..count * after * after {
+            let place = |position: usize| {
                 let (example, row, column) = (position / (after * after), position / after % after, position % after);
-                picks.push([(((example * before + row) * before + column + shift) as u32, 1.0)]);
-            }
-            ops.sparse_matmul(&picks, &titles)
+                (example * before + row) * before + column + shift
+            };
+            ops.sparse_matmul(&picks(count * before * before, (0..count * after * after).map(place)), &titles)
         });
         let titles =
             ops.relu(&linear(ops, "paper.title.second", &ops.concat(&shifted), (4 * FIRST_FILTERS, SECOND_FILTERS)));

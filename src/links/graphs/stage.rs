@@ -4,8 +4,8 @@ use ndarray::Array2;
 use rustc_hash::FxHashMap;
 
 use super::{NodePair, NodeType};
-use crate::links::Job;
-use crate::model_file::{Format, ModelReader, ModelWriter};
+use crate::links::job::Job;
+use crate::model_file::{Format, ModelReader, ModelWriter, ensure};
 use crate::nn::{Ops, Weights, linear};
 use crate::table::Table;
 use crate::text::{Index, SparseRows};
@@ -51,7 +51,8 @@ pub fn logits<S: Stage, O: Ops>(ops: &O, examples: &[&S::Example], features: Opt
 pub struct Proposals {
     /// Ascending.
     pub pairs: Vec<NodePair>,
-    job: Option<Job>,
+    features: Array2<f32>,
+    /// The row of `features` of each pair that Links proposed.
     rows: FxHashMap<NodePair, u32>,
 }
 
@@ -68,22 +69,27 @@ impl Proposals {
             let copies = lefts.iter().flat_map(|&left| rights.iter().map(move |&right| [left, right]));
             rows.extend(copies.take(MOST_COPIES).filter(|&pair| stage.admits(pair)).map(|pair| (pair, row as u32)));
         }
+        let features = job.map(|job| job.evidence.features).unwrap_or_default();
         let mut pairs = stage.candidates();
         pairs.extend(rows.keys());
         pairs.sort_unstable();
         pairs.dedup();
-        Ok(Self { pairs, job, rows })
+        Ok(Self { pairs, features, rows })
     }
 
     /// Links' features of each pair, squashed. A pair that Links did not propose has none, and a last column says so.
     pub fn features(&self, pairs: &[NodePair]) -> Array2<f32> {
         let mut features = Array2::zeros((pairs.len(), Job::FEATURES + 1));
-        for (mut target, pair) in features.rows_mut().into_iter().zip(pairs) {
-            match self.job.as_ref().zip(self.rows.get(pair)) {
-                Some((job, &row)) => target
-                    .iter_mut()
-                    .zip(job.features().row(row as usize))
-                    .for_each(|(target, value)| *target = 2.0 * value / (1.0 + value.abs())),
+        for (target, pair) in features.rows_mut().into_iter().zip(pairs) {
+            let target = target.into_slice().expect("rows are contiguous");
+            match self.rows.get(pair) {
+                Some(&row) => {
+                    let values = self.features.row(row as usize).to_slice().expect("rows are contiguous");
+                    target
+                        .iter_mut()
+                        .zip(values)
+                        .for_each(|(target, value)| *target = 2.0 * value / (1.0 + value.abs()));
+                }
                 None => target[Job::FEATURES] = 1.0,
             }
         }
@@ -94,27 +100,33 @@ impl Proposals {
 /// The three networks: the model in `models/graphs.xmatch`.
 #[derive(Clone, Default)]
 pub struct GraphModel {
+    #[doc(hidden)]
     pub networks: [Weights; 3],
 }
 
 impl GraphModel {
+    /// Opens a file of the kind `graph-linker`.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let weights = Weights::read(&ModelReader::open(bytes, FORMAT)?)?;
         Ok(Self { networks: [weights.clone(), weights.clone(), weights] })
     }
 
+    /// The file that [`Self::from_bytes`] opens.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut file = ModelWriter::default();
-        self.networks.iter().for_each(|weights| weights.write(&mut file));
+        // Stages that were read from a file each hold all of its weights.
+        let is_whole = self.networks[0].get("author.output.bias").is_some();
+        self.networks[..if is_whole { 1 } else { 3 }].iter().for_each(|weights| weights.write(&mut file));
         file.finish(FORMAT)
     }
 
     /// Whether the stage's network was trained with Links' pair features.
-    pub fn uses_links(&self, kind: NodeType) -> bool {
+    fn uses_links(&self, kind: NodeType) -> bool {
         self.networks[kind as usize].get(&format!("{}.features.weight", kind.name())).is_some()
     }
 
     /// The stage's proposals, each with its probability.
+    #[doc(hidden)]
     pub fn judge<S: Stage>(&self, stage: &S, progress: Progress) -> Result<Vec<(NodePair, f32)>> {
         let uses_links = self.uses_links(S::TYPE);
         let proposals = Proposals::new(stage, uses_links, progress.part(0.0, 0.5))?;
@@ -132,6 +144,7 @@ impl GraphModel {
                 probabilities.extend(batch?);
             }
         }
+        ensure(!probabilities.iter().any(|probability| probability.is_nan()), S::TYPE.name())?;
         Ok(proposals.pairs.iter().copied().zip(probabilities).collect())
     }
 }
@@ -139,6 +152,13 @@ impl GraphModel {
 /// Rows of equal length as a matrix.
 pub(super) fn stack<'a, const N: usize>(rows: impl IntoIterator<Item = &'a [f32; N]>) -> Array2<f32> {
     rows.into_iter().copied().collect::<Vec<_>>().into()
+}
+
+/// The matrix that picks these of `count` rows.
+pub(super) fn picks(count: usize, picked: impl IntoIterator<Item = usize>) -> SparseRows {
+    let mut rows = SparseRows::new(count);
+    picked.into_iter().for_each(|row| rows.push([(row as u32, 1.0)]));
+    rows
 }
 
 /// Each left row with its `count` nearest right rows, and each right row with its nearest left rows.

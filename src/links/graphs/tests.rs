@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
+use super::stage::Stage;
 use super::*;
 use crate::math::{Rng, seeded};
 use crate::table::Table;
@@ -120,19 +121,71 @@ fn hashing_alone_links_the_titles_that_are_not_cut() {
 }
 
 #[test]
-fn neither_the_order_of_rows_nor_the_sides_change_a_link() {
-    let tables = planted(3);
-    let shuffled = tables.each_ref().map(|table| {
-        let mut rows: Vec<usize> = (0..table.row_count()).collect();
-        rows.shuffle(&mut seeded(1));
-        Table::from_rows(table.columns(), rows.into_iter().map(|row| table.row(row)))
-    });
-    let (first, options) = (link(&tables, &GraphLinkOptions::default()), GraphLinkOptions::default());
-    assert_eq!(first.result(), link(&shuffled, &options).result());
-    let swapped = link(&[tables[1].clone(), tables[0].clone()], &options);
-    for kind in NodeType::ALL {
-        assert_eq!(pairs(&first, kind), pairs(&swapped, kind).into_iter().map(|(a, b)| (b, a)).collect());
+fn neither_the_order_of_rows_nor_the_sides_change_a_probability_or_an_explanation() {
+    for seed in [3, 7] {
+        let tables = planted(seed);
+        let shuffled = tables.each_ref().map(|table| {
+            let mut rows: Vec<usize> = (0..table.row_count()).collect();
+            rows.shuffle(&mut seeded(seed));
+            Table::from_rows(table.columns(), rows.into_iter().map(|row| table.row(row)))
+        });
+        let (first, options) = (link(&tables, &GraphLinkOptions::default()), GraphLinkOptions::default());
+        assert_eq!(first.result(), link(&shuffled, &options).result());
+        let swapped =
+            GraphLinkage::from_bytes(&link(&[tables[1].clone(), tables[0].clone()], &options).to_bytes()).unwrap();
+        let turned = |link: GraphLink| GraphLink { left_id: link.right_id, right_id: link.left_id, ..link };
+        assert_eq!(first.result().links, swapped.result().links.into_iter().map(turned).collect::<Vec<_>>());
+
+        let attention = |linkage: &GraphLinkage, ids| {
+            let GraphExplanation { nodes, edges, .. } = linkage.explain(&model(), NodeType::Author, ids).unwrap();
+            let named =
+                edges.iter().map(|edge| (nodes[edge.from].name.clone(), nodes[edge.to].name.clone(), edge.attention));
+            (nodes[0].name.clone(), named.collect::<Vec<_>>())
+        };
+        let (own, other) = (attention(&first, ["a3", "a6"]), attention(&swapped, ["a6", "a3"]));
+        assert_eq!((&*own.0, &*other.0, own.1), ("Wen Quillon", "Quillon, W.", other.1));
     }
+}
+
+#[cfg(feature = "threads")]
+#[test]
+fn the_number_of_threads_changes_nothing() {
+    let on = |threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| link(&planted(8), &GraphLinkOptions::default()).to_bytes())
+    };
+    assert!(on(1) == on(5));
+}
+
+#[test]
+fn files_of_version_1_still_open_and_are_refused_when_cut() {
+    let networks: &[u8] = include_bytes!("../../../tests/files/graph-linker-1.xmatch");
+    let saved: &[u8] = include_bytes!("../../../tests/files/graph-links-1.xmatch");
+    let (model, linkage) = (GraphModel::from_bytes(networks).unwrap(), GraphLinkage::from_bytes(saved).unwrap());
+    let model = GraphModel::from_bytes(&model.to_bytes()).unwrap();
+    let ids: Vec<String> = linkage.result().links.into_iter().map(|link| link.right_id).collect();
+    assert_eq!(ids, ["J. Canal Eng.", "b1", "b2", "Varn, A.", "Keld, B."]);
+    let explanation = linkage.explain(&model, NodeType::Author, ["Ann Varn", "Varn, A."]).unwrap();
+    assert_eq!((explanation.nodes.len(), explanation.edges.len()), (7, 12));
+    assert!((explanation.edges[8].attention - 0.22604).abs() < 1e-4);
+    assert!((0..saved.len()).step_by(13).all(|length| GraphLinkage::from_bytes(&saved[..length]).is_err()));
+    assert!((0..networks.len()).step_by(997).all(|length| GraphModel::from_bytes(&networks[..length]).is_err()));
+}
+
+#[test]
+fn a_paper_of_a_thousand_authors_and_a_word_of_many_letters_are_linked() {
+    let rng = &mut seeded(9);
+    let authors = (0..1000).map(|_| format!("{} {}", word(rng), word(rng))).collect::<Vec<_>>().join("; ");
+    let tables = ["a", "b"].map(|end| {
+        let long = format!("{}{end}", "ka".repeat(20_000));
+        Table::from_rows(
+            ["title", "authors", "venue"],
+            [["Silt in tidal canals", &authors, "Canals"], [&long, &long, &long]],
+        )
+    });
+    let linkage = link(&tables, &GraphLinkOptions::default());
+    assert!(pairs(&linkage, NodeType::Paper).contains(&("1".into(), "1".into())));
+    assert!(tally(&linkage, NodeType::Author).0 >= 1000);
 }
 
 #[test]

@@ -1,16 +1,17 @@
 //! The papers' titles as words, and as Doc2Vec vectors (Le and Mikolov, 2014) learned from the two graphs.
 
-use ndarray::{Array2, ArrayView1, Axis};
-use rand::RngExt;
+use ndarray::{Array2, Axis};
+use rand::seq::SliceRandom;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Bibliography;
+use super::bibliography::Node;
 use crate::Progress;
-use crate::math::normalise;
+use crate::math::{normalise, seeded};
 use crate::nn::{EmbeddingOptions, train_embeddings};
 use crate::text::{Vocabulary, fold, words};
 
-const WIDTH: usize = 48;
+pub(super) const WIDTH: usize = 48;
 /// How often each word of each title is learned from.
 const EPOCHS: usize = 25;
 const MOST_WORDS: usize = 40;
@@ -34,6 +35,10 @@ pub struct Titles {
 
 impl Titles {
     pub fn new(graphs: &[Bibliography; 2]) -> Self {
+        Self::of_papers(graphs.each_ref().map(Bibliography::papers))
+    }
+
+    pub(super) fn of_papers(papers: [&[Node]; 2]) -> Self {
         let stop_words: FxHashSet<&str> =
             stop_words::get("en").iter().copied().filter(|word| word.len() > 1 || *word == "a").collect();
         let (mut vocabulary, mut numbers) = (Vocabulary::default(), FxHashMap::<Title, u32>::default());
@@ -52,18 +57,22 @@ impl Titles {
                 distinct.len() as u32 - 1
             })
         };
-        let places = graphs.each_ref().map(|graph| graph.papers().iter().map(|paper| place(&paper.name)).collect());
+        let places = papers.map(|papers| papers.iter().map(|paper| place(&paper.name)).collect());
         Self { vocabulary, distinct, places, vectors: Array2::zeros((0, WIDTH)) }
     }
 
     /// The distributed bag of words: a title's vector learns to predict its words. Equal titles share one vector.
     pub fn learn_vectors(&mut self, progress: Progress) {
-        let tokens: Vec<(u32, u32)> = (0..)
-            .zip(&self.distinct)
-            .flat_map(|(place, title)| title.words.iter().map(move |&word| (place, word)))
-            .collect();
+        let mut tokens: Vec<(u32, u32)> = Vec::new();
+        // A title's words are learned one after another, while its vector is in the cache.
+        let mut order: Vec<u32> = (0..self.distinct.len() as u32).collect();
+        order.shuffle(&mut seeded(0));
+        order
+            .into_iter()
+            .for_each(|place| tokens.extend(self.distinct[place as usize].words.iter().map(|&word| (place, word))));
         let mut counts = vec![0.0; self.vocabulary.len()];
         tokens.iter().for_each(|&(_, word)| counts[word as usize] += 1.0);
+        let mut turns = tokens.iter().cycle();
         let options = EmbeddingOptions {
             width: WIDTH,
             examples: EPOCHS * tokens.len(),
@@ -71,8 +80,8 @@ impl Titles {
             rate: 0.2,
             ..Default::default()
         };
-        self.vectors = train_embeddings(self.distinct.len(), &counts, &options, progress, |rng, inputs| {
-            let (title, word) = tokens[rng.random_range(0..tokens.len() as u32) as usize];
+        self.vectors = train_embeddings(self.distinct.len(), &counts, &options, progress, |_, inputs| {
+            let &(title, word) = turns.next().expect("examples are drawn only if there are words");
             inputs.push(title);
             word
         });
@@ -95,8 +104,8 @@ impl Titles {
         &self.distinct[self.place(side, paper) as usize]
     }
 
-    pub(super) fn vector(&self, side: usize, paper: u32) -> ArrayView1<'_, f32> {
-        self.vectors.row(self.place(side, paper) as usize)
+    pub(super) fn vector(&self, side: usize, paper: u32) -> &[f32] {
+        self.vectors.row(self.place(side, paper) as usize).to_slice().expect("rows are contiguous")
     }
 }
 
@@ -106,4 +115,33 @@ pub(super) fn centre_and_normalise(vectors: &mut Array2<f32>) {
         *vectors -= &mean;
     }
     vectors.rows_mut().into_iter().for_each(|row| normalise(row.into_slice().expect("rows are contiguous")));
+}
+
+/// Whether adding, dropping or replacing one letter, or swapping two, makes the words equal. It takes linear time.
+pub(super) fn is_one_edit(a: &str, b: &str) -> bool {
+    fn common(a: impl Iterator<Item = char>, b: impl Iterator<Item = char>) -> usize {
+        a.zip(b).take_while(|(a, b)| a == b).map(|(a, _)| a.len_utf8()).sum()
+    }
+    let start = common(a.chars(), b.chars());
+    let end = common(a[start..].chars().rev(), b[start..].chars().rev());
+    let [a, b] = [a, b].map(|word| word[start..word.len() - end].chars());
+    match [&a, &b].map(|rest| rest.clone().take(3).count()) {
+        [0, 1] | [1, 0] | [1, 1] => true,
+        [2, 2] => a.rev().eq(b),
+        _ => false,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_one_edit;
+
+    #[test]
+    fn one_edit_is_an_optimal_string_alignment_distance_of_one() {
+        let word =
+            |number: usize| (0..4).map(|place| ["", "a", "b", "é"][number >> (2 * place) & 3]).collect::<String>();
+        for (a, b) in (0..256).flat_map(|a| (0..256).map(move |b| (word(a), word(b)))) {
+            assert_eq!(is_one_edit(&a, &b), strsim::osa_distance(&a, &b) == 1, "{a} {b}");
+        }
+    }
 }

@@ -6,8 +6,10 @@
 use ndarray::Array2;
 use rustc_hash::FxHashMap;
 
-use super::stage::{Stage, nearest_both_ways, stack};
+use super::stage::{Stage, nearest_both_ways, picks, stack};
+use super::titles::is_one_edit;
 use super::{Bibliography, NodePair, NodeType};
+use crate::links::order::{falling, sort_by_number};
 use crate::nn::{Lstm, Ops, Sequences};
 use crate::table::Table;
 use crate::text::{SparseRows, Vocabulary, fold, words};
@@ -94,7 +96,7 @@ fn likeness(a: &str, b: &str) -> f32 {
                 0.5
             }
         }
-        () if short.len() > 4 && strsim::osa_distance(a, b) == 1 => 0.7,
+        () if short.len() > 4 && is_one_edit(a, b) => 0.7,
         () if (3..=5).contains(&short.len()) && short.chars().all(|letter| letters.any(|other| other == letter)) => 0.5,
         () => 0.0,
     }
@@ -165,7 +167,7 @@ fn align(own: &[Word], other: &[Word]) -> Vec<Option<(usize, f32)>> {
         other.iter().enumerate().map(move |(b, partner)| (a, b, likeness(&word.text, &partner.text)))
     });
     let mut options: Vec<_> = all.filter(|option| option.2 > 0.0).collect();
-    options.sort_by(|x, y| y.2.total_cmp(&x.2));
+    sort_by_number(&mut options, |option| falling(option.2));
     let (mut aligned, mut taken) = (vec![None; own.len()], vec![false; other.len()]);
     for (a, b, likeness) in options {
         if aligned[a].is_none() && !std::mem::replace(&mut taken[b], true) {
@@ -216,7 +218,10 @@ impl Stage for Venues<'_> {
             .map(|side| self.names[side][pair[side] as usize].as_slice())
             .map(|name| &name[..name.len().min(2 * MOST_WORDS)]);
         // The shorter name comes first, so that it does not matter which graph is left.
-        names.sort_by_key(|name| (name.len(), name.iter().map(|word| word.text.as_str()).collect::<String>()));
+        let key = |name: &[Word]| (name.len(), name.iter().map(|word| word.text.as_str()).collect::<String>());
+        if key(names[0]) > key(names[1]) {
+            names.reverse();
+        }
         let aligned = [align(names[0], names[1]), align(names[1], names[0])];
         let acronyms = names.map(acronym);
         let is_acronym = |side: usize, word: &Word| word.text.len() > 2 && acronyms[1 - side].contains(&word.text);
@@ -319,13 +324,7 @@ impl Stage for Venues<'_> {
                 &keyword_step,
             ),
         ];
-        let half = |side: usize| {
-            SparseRows::from_entries(
-                examples.len(),
-                2 * examples.len(),
-                (0..examples.len() as u32).map(|row| (row, row + (side * examples.len()) as u32, 1.0)),
-            )
-        };
+        let half = |side: usize| picks(2 * examples.len(), side * examples.len()..(side + 1) * examples.len());
         let mut parts: Vec<_> =
             branches.iter().flat_map(|states| [0, 1].map(|side| ops.sparse_matmul(&half(side), states))).collect();
         parts.push(ops.input(stack(examples.iter().map(|example| &example.scalars))));

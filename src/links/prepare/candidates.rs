@@ -4,6 +4,7 @@ use super::chance::Chance;
 use super::corpus::{Corpus, spread};
 use super::lexicon::Kind;
 use super::records::Records;
+use crate::links::order::{falling, pair_key, sort_by_number};
 use crate::text::{Index, SparseRows};
 use crate::{Progress, parallel};
 
@@ -26,6 +27,8 @@ pub struct Seed {
 pub struct Candidates {
     /// Ascending. The lower record comes first, so left comes before right.
     pub pairs: Vec<[u32; 2]>,
+    /// For each pair.
+    pub cosines: Vec<f32>,
     /// For each record, the cosines of its four nearest.
     pub nearest: Vec<[f32; 4]>,
     /// For each side: by cosine, and by matched share. Empty with one table.
@@ -39,12 +42,11 @@ fn vectors(corpus: &Corpus, records: &Records, which: &[usize], is_fuzzy: bool) 
     let lexicon = &corpus.lexicon;
     let first_gram = lexicon.token_count() as u32;
     let first_pair = first_gram + lexicon.gram_count() as u32;
-    let buckets = (records.count() as u32 * 8).next_power_of_two();
-    let mut matrix = SparseRows::new((first_pair + buckets) as usize);
-    let entries_of = |record: u32| {
+    let buckets = if is_fuzzy { (records.count() as u32 * 8).next_power_of_two() } else { 0 };
+    let mut matrix = SparseRows::from_fn(which.len(), (first_pair + buckets) as usize, |at, entries| {
+        let record = which[at] as u32;
         let weighted = || records.tokens(record).iter().copied().zip(records.weights(record).iter().copied());
         let heaviest = weighted().map(|(token, weight)| weight * records.rarity[token as usize]).fold(0.0, f32::max);
-        let mut entries = Vec::with_capacity(if is_fuzzy { 128 } else { 16 });
         let mut previous: Option<(u32, f32)> = None;
         for (token, weight) in weighted() {
             let value = weight * records.rarity[token as usize];
@@ -61,18 +63,11 @@ fn vectors(corpus: &Corpus, records: &Records, which: &[usize], is_fuzzy: bool) 
                 // The second gram is the first three letters. Adding the hashes ignores the order of the two tokens.
                 let start = (grams[1] + 1).wrapping_mul(0x9e37_79b1).rotate_left(15).wrapping_mul(0x85eb_ca6b) >> 4;
                 if let Some((other, other_weight)) = previous.replace((start, weight)) {
-                    entries.push((first_pair + (start + other) % buckets, 0.6 * weight.min(other_weight)));
+                    entries.push((first_pair + ((start + other) & (buckets - 1)), 0.6 * weight.min(other_weight)));
                 }
             }
         }
-        entries.sort_unstable_by_key(|entry| entry.0);
-        entries
-    };
-    for block in which.chunks(4096) {
-        for mut entries in parallel::map(0..block.len(), |at| entries_of(block[at] as u32)) {
-            matrix.push_unsorted(&mut entries);
-        }
-    }
+    });
     matrix.normalise_rows();
     matrix
 }
@@ -95,12 +90,12 @@ pub fn seeds(corpus: &Corpus, records: &Records) -> Vec<Seed> {
             ranked.push((best - (cosine(1) + cosine(3)) / 4.0, [probe as u32, other + answerers.start as u32]));
         }
     }
-    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+    sort_by_number(&mut ranked, |seed| falling(seed.0));
     let mut is_taken = vec![false; records.count()];
     ranked.retain(|&(_, [_, other])| !std::mem::replace(&mut is_taken[other as usize], true));
     ranked.truncate((probes.len() / 3).clamp(5, MOST_SEEDS));
-    let seed = |&(quality, mut pair): &(f32, [u32; 2])| {
-        pair.sort_unstable();
+    let seed = |&(quality, [a, b]): &(f32, [u32; 2])| {
+        let pair = [a.min(b), a.max(b)];
         Seed { rows: pair.map(|record| records.row(record)), weight: (quality / ranked[0].0).powi(3) }
     };
     ranked.iter().map(seed).collect()
@@ -109,22 +104,25 @@ pub fn seeds(corpus: &Corpus, records: &Records) -> Vec<Seed> {
 impl Candidates {
     pub fn find(corpus: &Corpus, records: &Records, progress: Progress) -> Self {
         let sides = corpus.sides.len();
-        let vectors: Vec<SparseRows> =
-            (0..sides).map(|side| vectors(corpus, records, &records.of_side(side).collect::<Vec<_>>(), true)).collect();
-        let mut lists = Vec::with_capacity(records.count());
-        let (mut quotas, mut chance) = ([0; 2], <[[Chance; 2]; 2]>::default());
-        for side in 0..sides {
-            let (own, other) = (records.of_side(side), records.of_side(sides - 1 - side));
-            quotas[side] = match () {
+        let vectors =
+            parallel::map(0..sides, |side| vectors(corpus, records, &Vec::from_iter(records.of_side(side)), true));
+        // How many of its nearest a record of each side may keep.
+        let quotas = [0, sides - 1].map(|side| {
+            let (own, other) = (records.of_side(side).len(), records.of_side(sides - 1 - side).len());
+            match () {
                 () if corpus.is_single() => 16,
-                () if own.len() > 2 * other.len() => 3,
-                () if other.len() > 2 * own.len() => 12,
+                () if own > 2 * other => 3,
+                () if other > 2 * own => 12,
                 () => 8,
-            };
+            }
+        });
+        let indexes = parallel::map(0..sides, |side| Index::new(&vectors[sides - 1 - side]));
+        let (mut lists, mut chance) = (Vec::with_capacity(records.count()), <[[Chance; 2]; 2]>::default());
+        for (side, index) in indexes.into_iter().enumerate() {
+            let (own, other) = (records.of_side(side), records.of_side(sides - 1 - side));
             let part =
                 progress.part(own.start as f32 / records.count() as f32, own.end as f32 / records.count() as f32);
             let budget = if quotas[side] == 3 { BUDGET / 3 } else { BUDGET };
-            let index = Index::new(&vectors[sides - 1 - side]);
             let found = index.nearest(&vectors[side], quotas[side].max(4) + 1, budget, part);
             if !corpus.is_single() {
                 let mut sample = SparseRows::new(vectors[side].width());
@@ -157,28 +155,21 @@ impl Candidates {
                     _ => cosine > 0.2 && own_share > 0.55 && own_share + other_share > 1.1,
                 };
                 if is_wanted {
-                    pairs.push([record.min(other), record.max(other)]);
+                    pairs.push(([record.min(other), record.max(other)], cosine));
                 }
             }
         }
-        pairs.sort_unstable();
-        pairs.dedup();
-        Self { pairs, nearest, chance, vectors }
+        drop(lists);
+        sort_by_number(&mut pairs, |pair| pair_key(pair.0));
+        pairs.dedup_by_key(|pair| pair.0);
+        let (pairs, cosines) = pairs.into_iter().unzip();
+        Self { pairs, cosines, nearest, chance, vectors }
     }
 
-    pub fn cosine(&self, records: &Records, pair: [u32; 2]) -> f32 {
-        let [(a_terms, a_values), (b_terms, b_values)] = pair.map(|record| {
-            let side = records.side_of(record);
-            let row = record as usize - records.of_side(side).start;
-            (self.vectors[side].columns(row), self.vectors[side].values(row))
-        });
-        let (mut a, mut b, mut sum) = (0, 0, 0.0);
-        while a < a_terms.len() && b < b_terms.len() {
-            let (a_term, b_term) = (a_terms[a], b_terms[b]);
-            sum += f32::from(a_term == b_term) * a_values[a] * b_values[b];
-            a += usize::from(a_term <= b_term);
-            b += usize::from(b_term <= a_term);
-        }
-        sum
+    /// The terms and values of a record's unit vector.
+    pub fn vector(&self, records: &Records, record: u32) -> (&[u32], &[f32]) {
+        let side = records.side_of(record);
+        let row = record as usize - records.of_side(side).start;
+        (self.vectors[side].columns(row), self.vectors[side].values(row))
     }
 }

@@ -7,6 +7,7 @@ use super::corpus::Corpus;
 use super::records::Records;
 use crate::links::evidence::align::Alignment;
 use crate::links::evidence::cells::MATCHED;
+use crate::links::order::sort_values;
 
 /// A record, and its nearest in the table being searched, counted from that table's start, with their cosines.
 type Neighbours<'a> = (usize, &'a [(u32, f32)]);
@@ -54,7 +55,7 @@ impl Chance {
                 best.push(list.iter().take(2).map(|&other| likeness(record, other)).fold(0.0, f32::max));
                 fourth += list.get(3).map_or(0.0, |&other| likeness(record, other)) / sample.len() as f32;
             }
-            best.sort_unstable_by(f32::total_cmp);
+            sort_values(&mut best);
             (best, fourth + 0.05)
         });
         let scale = (across_fourth / within_fourth).min(1.0);

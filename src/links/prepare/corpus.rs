@@ -1,17 +1,22 @@
-//! Both tables as tokens. Rows are put in order of content, so that nothing later depends on the order in the file.
+//! Both tables as tokens. Rows are put in order of content, so that nothing later depends on the order in the file,
+//! and so are the two tables, so that nothing depends on which is left.
 
-use std::hash::{BuildHasher, Hash, Hasher};
+use std::hash::{Hash, Hasher};
 
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::dates::{self, DateOrder};
+use super::fields::Spec;
+use super::footprint::Footprint;
 use super::lexicon::{Kind, Lexicon};
 use super::tokens::Splitter;
 use crate::sets::{ValueType, value_type};
 use crate::table::Table;
 use crate::text::fold;
+use crate::{Result, parallel};
 
 const TOKENS_PER_CELL: usize = 60;
+const CELLS_PER_TASK: usize = 1024;
 /// Rows read to describe a column.
 const SAMPLE: usize = 1000;
 
@@ -21,7 +26,7 @@ pub struct Column {
     pub is_id: bool,
     pub value_type: Option<ValueType>,
     pub date_order: Option<DateOrder>,
-    /// Zero if the column is empty.
+    /// Zero if the column is empty, or was not read.
     pub mean_tokens: f32,
     /// Most cells hold one number.
     pub is_numeric: bool,
@@ -37,8 +42,10 @@ pub struct Side {
 
 pub struct Corpus {
     pub lexicon: Lexicon,
-    /// Left and right, or the one table being de-duplicated.
+    /// Both tables, or the one being de-duplicated.
     pub sides: Vec<Side>,
+    /// The user's right table came first by content, and was prepared as the left one.
+    pub is_swapped: bool,
     /// How rare each 3-gram is, from 0 to 1.
     pub gram_rarity: Vec<f32>,
 }
@@ -53,6 +60,14 @@ pub fn rarity(count: u32, rows: usize) -> f32 {
 pub fn spread(count: usize, wanted: usize) -> impl ExactSizeIterator<Item = usize> + Clone {
     let taken = count.min(wanted);
     (0..taken).map(move |index| (index as u64 * count as u64 / taken as u64) as usize)
+}
+
+/// A quick hash of token numbers, with 64 bits on every platform.
+pub fn hash_of(tokens: impl Iterator<Item = u32>) -> u64 {
+    tokens.fold(1, |hash, token| {
+        let mixed = (hash ^ u64::from(token) << 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        mixed ^ mixed >> 29
+    })
 }
 
 /// 64-bit FNV-1a, which is the same on every platform and in every release.
@@ -77,23 +92,45 @@ impl Hasher for Digest {
 }
 
 impl Corpus {
-    pub fn new(tables: &[&Table]) -> Self {
-        let mut sides: Vec<Side> = tables.iter().map(|table| Side::describe(table)).collect();
+    /// `chosen` are the columns that the user pairs, left and right. Other id columns are not read.
+    pub fn new(tables: &[&Table], chosen: &[Spec], footprint: Footprint) -> Result<Self> {
+        let (mut tables, mut sides) =
+            (tables.to_vec(), parallel::map(0..tables.len(), |side| Side::describe(tables[side])));
+        let is_swapped = sides.len() == 2 && {
+            let [left, right] = [0, 1].map(|side| sides[side].contents(tables[side]));
+            let sizes = sides[0].row_count().cmp(&sides[1].row_count());
+            sizes.then_with(|| left.cmp(right)).then_with(|| tables[0].columns().cmp(tables[1].columns())).is_gt()
+        };
+        if is_swapped {
+            tables.reverse();
+            sides.reverse();
+        }
         // Where a column's own dates do not settle the order of day and month, those of another column do.
         let evident = sides.iter().flat_map(|side| &side.columns).find_map(|column| column.date_order);
         let mut lexicon = Lexicon::default();
-        for (side, table) in sides.iter_mut().zip(tables) {
+        for (index, (side, table)) in sides.iter_mut().zip(&tables).enumerate() {
             for column in side.columns.iter_mut().filter(|column| column.value_type == Some(ValueType::Date)) {
                 column.date_order = column.date_order.or(evident).or(Some(DateOrder::MonthFirst));
             }
-            side.tokenise(table, &mut lexicon);
+            let own = if tables.len() == 1 {
+                0..2
+            } else if (index == 0) == is_swapped {
+                1..2
+            } else {
+                0..1
+            };
+            let is_chosen = |column: usize| {
+                chosen.iter().any(|spec| spec[own.clone()].iter().flatten().any(|&other| other == column))
+            };
+            let is_wanted: Vec<bool> =
+                (0..).zip(&side.columns).map(|(at, column)| !column.is_id || is_chosen(at)).collect();
+            side.tokenise(table, &is_wanted, &mut lexicon, footprint)?;
         }
 
         let mut uses = vec![0; lexicon.token_count()];
         for side in &sides {
             let columns = side.usable_columns();
-            let cells = (0..side.row_count()).flat_map(|row| columns.iter().map(move |&column| (row, column)));
-            cells.flat_map(|(row, column)| side.cell(row, column)).for_each(|&token| uses[token as usize] += 1);
+            (0..side.row_count()).for_each(|row| side.cells(row, &columns).for_each(|token| uses[token as usize] += 1));
         }
         let mut gram_uses = vec![0u32; lexicon.gram_count()];
         for (token, &count) in uses.iter().enumerate() {
@@ -102,7 +139,7 @@ impl Corpus {
         let rows = sides.iter().map(Side::row_count).sum::<usize>();
         // A gram may occur several times in a row; doubling the rows keeps the common ones above zero.
         let gram_rarity = gram_uses.iter().map(|&count| rarity(count.clamp(1, rows as u32), 2 * rows)).collect();
-        Self { lexicon, sides, gram_rarity }
+        Ok(Self { lexicon, sides, is_swapped, gram_rarity })
     }
 
     pub fn is_single(&self) -> bool {
@@ -110,6 +147,7 @@ impl Corpus {
     }
 
     /// Side 0 is left and 1 is right. A table being de-duplicated is both.
+    #[inline]
     pub fn side(&self, side: usize) -> &Side {
         &self.sides[side.min(self.sides.len() - 1)]
     }
@@ -118,9 +156,19 @@ impl Corpus {
 impl Side {
     fn describe(table: &Table) -> Self {
         let is_id: Vec<bool> = (0..table.columns().len()).map(|column| is_id(table, column)).collect();
-        let content = |row: u32| table.row(row as usize).zip(&is_id).filter(|cell| !cell.1).map(|cell| cell.0);
-        let mut order: Vec<u32> = (0..table.row_count() as u32).collect();
-        order.sort_by(|&a, &b| content(a).cmp(content(b)));
+        let compared: Vec<usize> = (0..is_id.len()).filter(|&column| !is_id[column]).collect();
+        let content = |row: u32| compared.iter().map(move |&column| table.cell(row as usize, column));
+        // The first bytes decide most comparisons, without a visit to the table.
+        let start = |row: u32| {
+            let bytes = content(row).next().unwrap_or_default().as_bytes();
+            u128::from_be_bytes(std::array::from_fn(|at| bytes.get(at).copied().unwrap_or(0))) >> 32 << 32
+        };
+        let mut keys: Vec<u128> = (0..table.row_count() as u32).map(|row| start(row) | u128::from(row)).collect();
+        keys.sort_unstable();
+        for tied in keys.chunk_by_mut(|a, b| a >> 32 == b >> 32) {
+            tied.sort_by(|&a, &b| content(a as u32).cmp(content(b as u32)));
+        }
+        let order: Vec<u32> = keys.into_iter().map(|key| key as u32).collect();
         let describe = |(column, name): (usize, &String)| {
             let cells = spread(order.len(), 100).map(|at| table.cell(order[at] as usize, column));
             let value_type = value_type(name, cells).map(|typing| typing.value_type);
@@ -138,40 +186,43 @@ impl Side {
         Self { columns, order, starts: vec![0], tokens: Vec::new() }
     }
 
-    fn tokenise(&mut self, table: &Table, lexicon: &mut Lexicon) {
-        let mut splitter = Splitter::default();
+    /// Every cell but the ids, in order of content.
+    fn contents<'a>(&'a self, table: &'a Table) -> impl Iterator<Item = &'a str> {
+        let cells = self.order.iter().flat_map(|&row| table.row(row as usize).zip(&self.columns));
+        cells.filter(|(_, column)| !column.is_id).map(|(cell, _)| cell)
+    }
+
+    /// Cells are split on all threads, and their words numbered on one.
+    fn tokenise(
+        &mut self,
+        table: &Table,
+        is_wanted: &[bool],
+        lexicon: &mut Lexicon,
+        footprint: Footprint,
+    ) -> Result<()> {
+        let rows_per_task = (CELLS_PER_TASK / self.columns.len().max(1)).max(1);
         let mut totals = vec![[0usize; 3]; self.columns.len()];
-        let mut read = |row: u32, column: usize, lexicon: &mut Lexicon, tokens: &mut Vec<u32>| {
-            let end = tokens.len() + TOKENS_PER_CELL;
-            let mut overflow: Option<Digest> = None;
-            splitter.split(table.cell(row as usize, column), self.columns[column].date_order, &mut |word| {
-                if tokens.len() < end {
-                    tokens.push(lexicon.intern(word));
-                } else {
-                    word.hash(overflow.get_or_insert_default());
+        self.starts.reserve_exact(self.order.len() * self.columns.len());
+        for rows in self.order.chunks(64 * rows_per_task) {
+            footprint.check(lexicon.token_count(), None)?;
+            let blocks = parallel::map_blocks(rows.len(), rows_per_task, Splitter::default, |splitter, block| {
+                let mut words = Words::default();
+                for &row in &rows[block] {
+                    for ((cell, column), &is_wanted) in table.row(row as usize).zip(&self.columns).zip(is_wanted) {
+                        words.add_cell(splitter, if is_wanted { cell } else { "" }, column.date_order);
+                    }
                 }
+                words
             });
-            // One made-up word stands for the rest of a long cell, so that cells which differ there are not equal.
-            if let Some(rest) = overflow {
-                let letter = |place: u32| char::from(b'a' + (rest.finish() / 26u64.pow(place) % 26) as u8);
-                tokens.push(lexicon.intern(&(0..8).map(letter).collect::<String>()));
-            }
-        };
-        for &row in &self.order {
-            for (column, [filled, tokens, numbers]) in totals.iter_mut().enumerate() {
-                let start = self.tokens.len();
-                read(row, column, lexicon, &mut self.tokens);
-                self.starts.push(self.tokens.len() as u32);
-                let cell = &self.tokens[start..];
-                *filled += usize::from(!cell.is_empty());
-                *tokens += cell.len();
-                *numbers += usize::from(only_number(lexicon, cell).is_some());
+            for words in blocks {
+                words.number(lexicon, &mut self.tokens, &mut self.starts, &mut totals);
             }
         }
         for (column, [filled, tokens, numbers]) in self.columns.iter_mut().zip(totals) {
             column.mean_tokens = tokens as f32 / filled.max(1) as f32;
             column.is_numeric = numbers * 5 > filled * 4 && column.date_order.is_none();
         }
+        Ok(())
     }
 
     pub fn row_count(&self) -> usize {
@@ -189,6 +240,7 @@ impl Side {
         places
     }
 
+    #[inline]
     pub fn cell(&self, row: usize, column: usize) -> &[u32] {
         let index = row * self.columns.len() + column;
         &self.tokens[self.starts[index] as usize..self.starts[index + 1] as usize]
@@ -206,10 +258,55 @@ impl Side {
 
     /// The share of filled cells that are distinct.
     pub fn distinct_share(&self, columns: &[usize]) -> f32 {
-        let values = spread(self.row_count(), SAMPLE).map(|row| self.cells(row, columns).collect::<Vec<_>>());
-        let filled: Vec<u64> =
-            values.filter(|value| !value.is_empty()).map(|value| FxBuildHasher.hash_one(value)).collect();
+        let rows = spread(self.row_count(), SAMPLE).filter(|&row| self.cells(row, columns).next().is_some());
+        let filled: Vec<u64> = rows.map(|row| hash_of(self.cells(row, columns))).collect();
         filled.iter().collect::<FxHashSet<_>>().len() as f32 / filled.len().max(1) as f32
+    }
+}
+
+/// The words of some whole rows, end to end.
+#[derive(Default)]
+struct Words {
+    text: String,
+    ends: Vec<usize>,
+    /// How many words each cell has.
+    counts: Vec<usize>,
+}
+
+impl Words {
+    fn add_cell(&mut self, splitter: &mut Splitter, cell: &str, date_order: Option<DateOrder>) {
+        let first = self.ends.len();
+        let mut overflow: Option<Digest> = None;
+        splitter.split(cell, date_order, &mut |word| {
+            if self.ends.len() < first + TOKENS_PER_CELL {
+                self.text.push_str(word);
+                self.ends.push(self.text.len());
+            } else {
+                word.hash(overflow.get_or_insert_default());
+            }
+        });
+        // One made-up word stands for the rest of a long cell, so that cells which differ there are not equal.
+        if let Some(rest) = overflow {
+            self.text.extend((0..8).map(|place| char::from(b'a' + (rest.finish() / 26u64.pow(place) % 26) as u8)));
+            self.ends.push(self.text.len());
+        }
+        self.counts.push(self.ends.len() - first);
+    }
+
+    /// Appends the cells as tokens. `totals` counts each column's filled cells, its tokens, and its cells of one number.
+    #[inline(never)]
+    fn number(&self, lexicon: &mut Lexicon, tokens: &mut Vec<u32>, starts: &mut Vec<u32>, totals: &mut [[usize; 3]]) {
+        let (mut start, mut first) = (0, tokens.len());
+        tokens.extend(self.ends.iter().map(|&end| lexicon.intern(&self.text[std::mem::replace(&mut start, end)..end])));
+        for row in self.counts.chunks(totals.len()) {
+            for (&count, [filled, all, numbers]) in row.iter().zip(totals.iter_mut()) {
+                *filled += usize::from(count > 0);
+                *all += count;
+                *numbers += usize::from(only_number(lexicon, &tokens[first..first + count]).is_some());
+                first += count;
+                starts.push(first as u32);
+            }
+        }
     }
 }
 

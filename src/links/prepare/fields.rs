@@ -5,6 +5,8 @@ use super::corpus::{Corpus, only_number};
 use super::pairing::mismatched;
 use super::records::Trust;
 use crate::links::evidence::cells::{Agreement, CellComparer};
+use crate::links::order::{falling, sort_by_number, sort_values};
+use crate::parallel;
 use crate::sets::ValueType;
 use crate::text::fold;
 
@@ -13,6 +15,7 @@ const FEWEST_GAPS: usize = 10;
 /// The left and the right columns of a field.
 pub type Spec = [Vec<usize>; 2];
 
+#[derive(Clone)]
 pub struct Field {
     pub columns: Spec,
     /// How much more alike the cells are on seeds than on other pairs.
@@ -53,9 +56,9 @@ impl Field {
         if is_numeric && field.equal_rate < 0.5 {
             let as_text = field.lift;
             field.gaps = others.iter().filter_map(|other| field.gap(corpus, other.rows)).collect();
-            field.gaps.sort_by(f32::total_cmp);
+            sort_values(&mut field.gaps);
             let mut own: Vec<f32> = seeds.iter().filter_map(|seed| field.gap(corpus, seed.rows)).collect();
-            own.sort_by(f32::total_cmp);
+            sort_values(&mut own);
             if own.len() >= FEWEST_GAPS {
                 field.usual_gap = own[own.len() * 4 / 5].max(1e-7);
             }
@@ -128,16 +131,16 @@ impl Field {
 
 /// Measures the fields and orders them, the key field first.
 pub fn measure_all(corpus: &Corpus, mut specs: Vec<Spec>, seeds: &[Seed]) -> Vec<Field> {
-    specs.sort();
+    specs.sort_unstable();
     specs.dedup();
-    let mut fields: Vec<Field> = specs.into_iter().map(|spec| Field::measure(corpus, spec, seeds)).collect();
+    let mut fields: Vec<Field> = parallel::map(0..specs.len(), |at| Field::measure(corpus, specs[at].clone(), seeds));
     let total: f32 = fields.iter().map(|field| field.lift + 0.02).sum();
     for field in &mut fields {
         field.weight = (field.lift + 0.02) / total;
         field.distinct_share =
             (0..2).map(|side| corpus.side(side).distinct_share(&field.columns[side])).sum::<f32>() / 2.0;
     }
-    fields.sort_by(|a, b| b.key_score(corpus).total_cmp(&a.key_score(corpus)));
+    sort_by_number(&mut fields, |field| falling(field.key_score(corpus)));
     fields
 }
 
@@ -155,7 +158,7 @@ pub fn trust(fields: &[Field]) -> Trust {
                 }
             }
         }
-        columns.sort_by_key(|entry| entry.0);
+        sort_by_number(&mut columns, |entry| entry.0 as u64);
         columns
     })
 }

@@ -26,8 +26,11 @@ pub struct Shape {
     pub kind: Kind,
     /// One bit for each character that occurs, which rules out most pairs of tokens at once.
     pub mask: u64,
-    letters: (u32, u32),
-    grams: (u32, u32),
+    /// Which bit of `mask` is the first character's.
+    pub initial: u8,
+    /// Where its letters are, and its 3-grams: there is one around each letter.
+    start: u32,
+    pub length: u32,
 }
 
 #[derive(Default)]
@@ -36,7 +39,7 @@ pub struct Lexicon {
     shapes: Vec<Shape>,
     letters: Vec<char>,
     grams: Vec<u32>,
-    gram_ids: FxHashMap<[char; 3], u32>,
+    gram_ids: FxHashMap<u64, u32>,
 }
 
 impl Lexicon {
@@ -48,8 +51,9 @@ impl Lexicon {
         token
     }
 
+    #[inline(never)]
     fn describe(&mut self, word: &str) {
-        let (first_letter, first_gram) = (self.letters.len(), self.grams.len());
+        let first_letter = self.letters.len();
         self.letters.extend(word.chars());
         let letters = &self.letters[first_letter..];
         let letter_at = |at: usize| letters.get(at).copied().unwrap_or(' ');
@@ -61,7 +65,8 @@ impl Lexicon {
                 [letter_at(at.wrapping_sub(1)), letter, letter_at(at + 1)]
             };
             let next = self.gram_ids.len() as u32;
-            self.grams.push(*self.gram_ids.entry(gram).or_insert(next));
+            let key = gram.iter().fold(0, |key, &letter| key << 21 | u64::from(letter));
+            self.grams.push(*self.gram_ids.entry(key).or_insert(next));
         }
         let kind = match (word.contains(char::is_numeric), word.contains(char::is_alphabetic)) {
             (true, true) => Kind::Code,
@@ -77,8 +82,9 @@ impl Lexicon {
         self.shapes.push(Shape {
             kind,
             mask: letters.iter().fold(0, |mask, &letter| mask | 1 << bit(letter)),
-            letters: (first_letter as u32, self.letters.len() as u32),
-            grams: (first_gram as u32, self.grams.len() as u32),
+            initial: bit(letters[0]) as u8,
+            start: first_letter as u32,
+            length: letters.len() as u32,
         });
     }
 
@@ -98,21 +104,25 @@ impl Lexicon {
         self.words.word(token)
     }
 
+    #[inline]
     pub fn shape(&self, token: u32) -> Shape {
         self.shapes[token as usize]
     }
 
+    #[inline]
     pub fn kind(&self, token: u32) -> Kind {
         self.shape(token).kind
     }
 
+    #[inline]
     pub fn letters(&self, token: u32) -> &[char] {
-        let (start, end) = self.shape(token).letters;
-        &self.letters[start as usize..end as usize]
+        let Shape { start, length, .. } = self.shape(token);
+        &self.letters[start as usize..][..length as usize]
     }
 
+    #[inline]
     pub fn grams(&self, token: u32) -> &[u32] {
-        let (start, end) = self.shape(token).grams;
-        &self.grams[start as usize..end as usize]
+        let Shape { start, length, .. } = self.shape(token);
+        &self.grams[start as usize..][..length as usize]
     }
 }

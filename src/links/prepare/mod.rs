@@ -5,6 +5,7 @@ pub mod chance;
 pub mod corpus;
 pub mod dates;
 pub mod fields;
+pub mod footprint;
 pub mod lexicon;
 pub mod pairing;
 pub mod records;

@@ -3,6 +3,7 @@
 use super::candidates::Seed;
 use super::corpus::{Column, Corpus, spread};
 use super::fields::{Field, Spec};
+use crate::links::order::{falling, pair_key, sort_by_number};
 use crate::text::{fold, words};
 
 /// A left and a right group of columns.
@@ -23,28 +24,30 @@ fn agreements(
     usable: &Groups,
     samples: impl Iterator<Item = ([Vec<usize>; 2], f32)>,
 ) -> Vec<Agreement> {
-    let width = usable[1].len();
-    let mut totals = vec![Agreement::default(); usable[0].len() * width];
+    let (lefts, width) = (usable[0].len(), usable[1].len());
+    let mut totals = vec![Agreement::default(); lefts * width];
     let mut dots = vec![0.0; totals.len()];
     for (rows, weight) in samples {
-        let mut norms = [vec![0.0f32; usable[0].len()], vec![0.0; width]];
-        let mut grams = Vec::new();
-        for side in 0..2 {
-            for (place, &column) in usable[side].iter().enumerate() {
-                let tokens = rows[side].iter().flat_map(|&row| corpus.side(side).cell(row, column));
-                grams.extend(tokens.flat_map(|&token| corpus.lexicon.grams(token)).map(|&gram| (gram, side, place)));
+        // The columns of both sides are numbered on from each other, the left ones first.
+        let (mut norms, mut grams) = (vec![0.0f32; lefts + width], Vec::new());
+        for (place, (side, column)) in
+            (0..).zip((0..2).flat_map(|side| usable[side].iter().map(move |&column| (side, column))))
+        {
+            for &token in rows[side].iter().flat_map(|&row| corpus.side(side).cell(row, column)) {
+                grams.extend(corpus.lexicon.grams(token).iter().map(|&gram| pair_key([gram, place])));
             }
         }
         grams.sort_unstable();
         grams.dedup();
-        for users in grams.chunk_by(|a, b| a.0 == b.0) {
-            let square = corpus.gram_rarity[users[0].0 as usize].powi(2);
-            users.iter().for_each(|&(_, side, place)| norms[side][place] += square);
-            let (left, right) = users.split_at(users.partition_point(|user| user.1 == 0));
-            left.iter().for_each(|a| right.iter().for_each(|b| dots[a.2 * width + b.2] += square));
+        let place = |key: &u64| *key as u32 as usize;
+        for users in grams.chunk_by(|a, b| a >> 32 == b >> 32) {
+            let square = corpus.gram_rarity[(users[0] >> 32) as usize].powi(2);
+            users.iter().for_each(|user| norms[place(user)] += square);
+            let (left, right) = users.split_at(users.partition_point(|user| place(user) < lefts));
+            left.iter().for_each(|a| right.iter().for_each(|b| dots[place(a) * width + place(b) - lefts] += square));
         }
         for (at, total) in totals.iter_mut().enumerate() {
-            let (dot, left, right) = (std::mem::take(&mut dots[at]), norms[0][at / width], norms[1][at % width]);
+            let (dot, left, right) = (std::mem::take(&mut dots[at]), norms[at / width], norms[lefts + at % width]);
             if left > 0.0 && right > 0.0 {
                 total.cosine += weight * dot / (left * right).sqrt();
                 total.contained = [total.contained[0] + weight * dot / left, total.contained[1] + weight * dot / right];
@@ -108,7 +111,7 @@ pub fn propose(corpus: &Corpus, seeds: &[Seed]) -> Vec<Spec> {
         let score = lift + 0.2 * header + 0.1 * alphabets[at].cosine + 0.05 * f32::from(is_same_type);
         ranked.push((score, lift > 0.08 || header == 1.0 || (header > 0.5 && is_same_type) || is_same_kind, at));
     }
-    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+    sort_by_number(&mut ranked, |entry| falling(entry.0));
 
     let mut specs: Vec<Spec> = Vec::new();
     let is_paired = |specs: &[Spec], side: usize, column: usize| specs.iter().any(|spec| spec[side].contains(&column));
@@ -123,7 +126,7 @@ pub fn propose(corpus: &Corpus, seeds: &[Seed]) -> Vec<Spec> {
     let gain = |at: usize, side: usize| support(at) * (linked[at].contained[side] - unlinked[at].contained[side]);
     let mut parts: Vec<(usize, usize)> = (0..linked.len()).flat_map(|at| [(at, 0), (at, 1)]).collect();
     parts.retain(|&(at, side)| gain(at, side).max(gain(at, 1 - side)) > 0.2);
-    parts.sort_by(|a, b| gain(b.0, b.1).total_cmp(&gain(a.0, a.1)));
+    sort_by_number(&mut parts, |&(at, side)| falling(gain(at, side)));
     for (at, side) in parts {
         let (part, whole) = (columns_at(at)[side], columns_at(at)[1 - side]);
         if is_paired(&specs, side, part) {
@@ -134,7 +137,7 @@ pub fn propose(corpus: &Corpus, seeds: &[Seed]) -> Vec<Spec> {
         let joined = host.map(|host| {
             let mut joined = specs[host].clone();
             joined[side].push(part);
-            joined[side].sort_unstable();
+            sort_by_number(&mut joined[side], |&column| column as u64);
             (host, joined)
         });
         match joined.filter(|(host, joined)| lift(joined) > lift(&specs[*host]) + 0.02) {

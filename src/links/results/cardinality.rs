@@ -26,12 +26,13 @@ pub fn infer(records: usize, pairs: &[[u32; 2]], probabilities: &[f32]) -> [bool
 /// Goes from the likeliest pair down, and demotes each whose record on a single-partner side is taken.
 /// A probability of exactly 1 is the user's answer, which stands. Returns the pairs that lost.
 pub fn enforce(ends: usize, pairs: &[[u32; 2]], probabilities: &mut [f32], is_single: [bool; 2]) -> Vec<usize> {
-    let mut order: Vec<usize> = (0..pairs.len()).collect();
-    order.sort_by_key(|&pair| std::cmp::Reverse(probabilities[pair].to_bits()));
+    let mut order: Vec<u64> =
+        (0..).zip(&*probabilities).map(|(pair, chance)| u64::from(!chance.to_bits()) << 32 | pair).collect();
+    order.sort_unstable();
     // For each end, the probability of the pair that took it.
     let mut taken = vec![0.0f32; ends];
     let mut losers = Vec::new();
-    for pair in order {
+    for pair in order.into_iter().map(|key| key as u32 as usize) {
         let winner =
             (0..2).filter(|&side| is_single[side]).map(|side| taken[pairs[pair][side] as usize]).fold(0.0, f32::max);
         if winner > 0.0 && probabilities[pair] < 1.0 {

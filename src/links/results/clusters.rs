@@ -2,7 +2,9 @@
 //! same. So one good pair between two groups does not chain them together.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap};
+use std::collections::BinaryHeap;
+
+use rustc_hash::FxHashMap;
 
 /// A pair that was never scored is probably no link, but the search also misses pairs within large groups.
 const UNSCORED_WEIGHT: f32 = 0.25;
@@ -15,7 +17,7 @@ struct Bond {
     sum: f32,
     count: f32,
     /// The likeliest pair and its probability.
-    best: (usize, f32),
+    best: (u32, f32),
     is_refused: bool,
 }
 
@@ -33,10 +35,15 @@ impl Bond {
 /// Each record's group, named by one of its records, and the pair that carried each merge.
 /// Probabilities of exactly 1 and 0 are the user's answers: the groups must merge, or must not.
 pub fn cluster(records: usize, pairs: &[[u32; 2]], probabilities: &[f32], threshold: f32) -> (Vec<u32>, Vec<usize>) {
-    let mut bonds: Vec<BTreeMap<u32, Bond>> = vec![BTreeMap::new(); records];
+    let mut degrees = vec![0; records];
+    pairs.iter().flatten().for_each(|&record| degrees[record as usize] += 1);
+    // The order of these maps reaches only the queue, which has an order of its own.
+    let with_room = |degree| FxHashMap::with_capacity_and_hasher(degree, Default::default());
+    let mut bonds: Vec<FxHashMap<u32, Bond>> = degrees.into_iter().map(with_room).collect();
     let mut queue = BinaryHeap::new();
     for (pair, (&[a, b], &probability)) in pairs.iter().zip(probabilities).enumerate() {
-        let bond = Bond { sum: probability, count: 1.0, best: (pair, probability), is_refused: probability == 0.0 };
+        let bond =
+            Bond { sum: probability, count: 1.0, best: (pair as u32, probability), is_refused: probability == 0.0 };
         bonds[a as usize].insert(b, bond);
         bonds[b as usize].insert(a, bond);
         if probability >= threshold {
@@ -47,7 +54,9 @@ pub fn cluster(records: usize, pairs: &[[u32; 2]], probabilities: &[f32], thresh
     let mut sizes = vec![1.0; records];
     let mut merges = Vec::new();
     while let Some((queued, Reverse(mut ends))) = queue.pop() {
-        ends.sort_by_key(|&end| Reverse(bonds[end as usize].len()));
+        if bonds[ends[0] as usize].len() < bonds[ends[1] as usize].len() {
+            ends.reverse();
+        }
         let [kept, gone] = ends;
         let Some(&bond) = bonds[kept as usize].get(&gone) else { continue };
         // Groups grow while a merge waits, which can only weaken it.
@@ -56,7 +65,7 @@ pub fn cluster(records: usize, pairs: &[[u32; 2]], probabilities: &[f32], thresh
             queue.extend((strength >= threshold).then_some((strength.to_bits(), Reverse(ends))));
             continue;
         }
-        merges.push(bond.best.0);
+        merges.push(bond.best.0 as usize);
         parents[gone as usize] = kept;
         sizes[kept as usize] += sizes[gone as usize];
         for (other, mut bond) in std::mem::take(&mut bonds[gone as usize]) {

@@ -8,6 +8,7 @@ use super::learned::Learned;
 use super::linkage::{Linkage, RowPair, check};
 use super::{cardinality, clusters};
 use crate::Result;
+use crate::links::order::sort_by_number;
 use crate::links::prepare::records::fingerprint;
 use crate::links::scoring::adapt::correction_size;
 use crate::links::{Cardinality, LinkDecisions};
@@ -24,11 +25,10 @@ impl Linkage {
         let learned = self.learned.as_ref();
         self.threshold = decisions.threshold.or(learned.map(Learned::threshold)).unwrap_or(0.5);
         self.chosen = decisions.cardinality.or(learned.and_then(Learned::cardinality));
-        let given: BTreeMap<[u32; 2], bool> = decisions
-            .answers
-            .iter()
-            .map(|answer| (self.ordered([answer.left_row - 1, answer.right_row - 1]), answer.same))
-            .collect();
+        let mut given = BTreeMap::new();
+        for answer in &decisions.answers {
+            given.insert(self.ordered([answer.left_row - 1, answer.right_row - 1]), answer.same);
+        }
 
         let earlier = learned.map_or_else(
             || Array1::zeros(correction_size(self.job.fields.len())),
@@ -42,8 +42,8 @@ impl Linkage {
         let mut probabilities = self.scores.probabilities(&self.correction, &self.lessons(&self.answers));
         probabilities.iter_mut().for_each(|probability| *probability = probability.clamp(SCORE_RANGE.0, SCORE_RANGE.1));
         // An answer holds for the rows' identical copies too. Where copies got both answers, "same" is applied last.
-        let mut answers: Vec<_> = self.answers.iter().collect();
-        answers.sort_by_key(|answer| answer.1);
+        let answers =
+            [false, true].into_iter().flat_map(|same| self.answers.iter().filter(move |answer| *answer.1 == same));
         for (&rows, &same) in answers {
             match (self.place_of(rows), self.records_of(rows)) {
                 (Some(place), _) => probabilities[place] = f32::from(same),
@@ -61,6 +61,7 @@ impl Linkage {
         if self.is_single() {
             self.decide_clusters(&pairs, &probabilities);
         } else {
+            pairs.iter_mut().for_each(|ends| *ends = self.job.left_first(*ends));
             self.decide_links(&pairs, probabilities);
         }
         Ok(())
@@ -68,8 +69,12 @@ impl Linkage {
 
     /// The answers on pairs that were scored, by their places among the scores.
     fn lessons(&self, answers: &BTreeMap<[u32; 2], bool>) -> Vec<(usize, bool)> {
-        let placed = answers.iter().filter_map(|(&rows, &same)| Some((self.place_of(rows)?, same)));
-        placed.collect::<BTreeMap<_, _>>().into_iter().collect()
+        let mut placed: Vec<_> =
+            answers.iter().filter_map(|(&rows, &same)| Some((self.place_of(rows)?, same))).collect();
+        // Where copies got both answers, "same" holds.
+        sort_by_number(&mut placed, |&(place, same)| 2 * place as u64 + u64::from(!same));
+        placed.dedup_by_key(|lesson| lesson.0);
+        placed
     }
 
     fn decide_links(&mut self, pairs: &[[u32; 2]], mut probabilities: Vec<f32>) {
@@ -84,7 +89,7 @@ impl Linkage {
         let mut unplaced = self.answers.clone();
         self.pairs.clear();
         for ((ends, probability), has_lost) in pairs.iter().zip(probabilities).zip(has_lost) {
-            let [left, right] = ends.map(|record| self.job.file_rows(record).collect::<Vec<_>>());
+            let [left, right] = ends.map(|record| self.job.records.members(record));
             let (fewer, more) = (left.len().min(right.len()), left.len().max(right.len()));
             let rivals = if fewer > 1 { self.variants(ends[0]).min(self.variants(ends[1])) } else { 1 };
             let probability = probability.min(SCORE_RANGE.1) / rivals as f32;
@@ -94,7 +99,8 @@ impl Linkage {
                 if probability < self.threshold.min(0.1) { 1 } else { more * if is_each_to_each { fewer } else { 1 } };
             for index in 0..count {
                 let right_index = if is_each_to_each { index / left.len() } else { index % right.len() };
-                let rows = [left[index % left.len()], right[right_index]];
+                let places = [left[index % left.len()], right[right_index]];
+                let rows = [0, 1].map(|side| self.job.corpus.side(side).file_row(places[side] as usize));
                 let probability = unplaced.remove(&rows).map_or(probability, f32::from);
                 self.pairs.push(RowPair { rows, probability, is_linked: probability == 1.0 || !has_lost });
             }

@@ -17,50 +17,71 @@ use crate::text::is_unspaced;
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub enum Mark {
+    /// The other cell has it too.
     Same,
+    /// The other cell has a typo or an abbreviation of it.
     Similar,
+    /// The other cell lacks it.
     Different,
 }
 
+/// A piece of a cell.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct MarkedText {
+    /// In the cell's own spelling.
     pub text: String,
+    /// How it fares in the other row's cell.
     pub mark: Mark,
 }
 
+/// How two rows compare in one pair of columns.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct FieldExplanation {
+    /// The columns.
     pub columns: ColumnPair,
+    /// The left row's text, piece by piece.
     pub left: Vec<MarkedText>,
+    /// The right row's text, piece by piece.
     pub right: Vec<MarkedText>,
+    /// How far the two agree.
     pub agreement: Agreement,
     /// How much more often this job's links agree so than its near misses do, in bits. Below 0 counts against.
     pub weight: f32,
 }
 
+/// Something else that counts for or against a link.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct LinkReason {
+    /// A sentence.
     pub text: String,
     /// For the link, or against it.
     pub supports: bool,
 }
 
+/// Why two rows were linked, or were not.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct LinkExplanation {
+    /// The left row, counted from 1.
     pub left_row: u32,
+    /// The right row, counted from 1.
     pub right_row: u32,
+    /// Zero if the search did not propose the pair.
     pub probability: f32,
+    /// Whether the rows are linked or, within one table, in one cluster.
     pub accepted: bool,
+    /// The user's answer on this pair, if there is one.
     pub answer: Option<bool>,
+    /// The compared columns, the most telling first.
     pub fields: Vec<FieldExplanation>,
+    /// Conflicting numbers, rare words, rivals and answers.
     pub reasons: Vec<LinkReason>,
 }
 
@@ -79,26 +100,28 @@ impl LinkExplanation {
 /// What explaining needs, gathered once for any number of pairs.
 pub struct Explainer<'a> {
     linkage: &'a Linkage,
-    counts: LevelCounts,
-    places: [Vec<usize>; 2],
+    counts: &'a LevelCounts,
+    places: &'a [Vec<usize>; 2],
     /// The scored pairs of each row. Right rows are numbered after left ones.
     graph: Graph,
     right_start: u32,
 }
 
 impl Linkage {
+    /// Prepares to explain pairs of rows, under the present decisions.
     pub fn explainer(&self) -> Explainer<'_> {
-        let mut is_link = vec![false; self.job.evidence.pairs.len()];
-        self.scores.kept.iter().zip(&self.scores.logits).for_each(|(&pair, &logit)| is_link[pair] = logit > 0.0);
+        let (counts, places) = self.for_explaining.get_or_init(|| {
+            let mut is_link = vec![false; self.job.evidence.pairs.len()];
+            self.scores.kept.iter().zip(&self.scores.logits).for_each(|(&pair, &logit)| is_link[pair] = logit > 0.0);
+            let weights = is_link.iter().map(|&is_link| [is_link, !is_link].map(f32::from));
+            (LevelCounts::new(&self.job, weights.enumerate()), [0, 1].map(|side| self.job.corpus.side(side).places()))
+        });
         let right_start = if self.is_single() { 0 } else { self.tables[0].row_count() as u32 };
         let ends: Vec<[u32; 2]> = self.pairs.iter().map(|pair| [pair.rows[0], right_start + pair.rows[1]]).collect();
         Explainer {
             linkage: self,
-            counts: LevelCounts::new(
-                &self.job,
-                is_link.iter().map(|&is_link| [is_link, !is_link].map(f32::from)).enumerate(),
-            ),
-            places: [0, 1].map(|side| self.job.corpus.side(side).places()),
+            counts,
+            places,
             graph: Graph::new(self.tables.iter().map(Table::row_count).sum(), &ends),
             right_start,
         }

@@ -3,8 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::linkage::Linkage;
+use crate::links::order::{pair_key, sort_by_number};
 use crate::table::Table;
 
+/// What to export.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
@@ -16,6 +18,7 @@ pub enum LinkExport {
 }
 
 impl Linkage {
+    /// The result as a table, ready to be written.
     pub fn export(&self, what: LinkExport) -> Table {
         match (self.is_single(), what) {
             (false, LinkExport::Links) => {
@@ -65,7 +68,7 @@ impl Linkage {
             let unmatched = (0..).zip(self.linked_rows(side)).filter(|row| !row.1);
             entries.extend(unmatched.map(|(row, _)| ([0, 1].map(|at| (at == side).then_some(row)), None)));
         }
-        entries.sort_by_key(|(rows, _)| (rows[0].is_none(), *rows));
+        sort_by_number(&mut entries, |(rows, _)| pair_key(rows.map(|row| row.unwrap_or(u32::MAX))));
         for (rows, probability) in entries {
             let [left, right] = rows.map(|row| row.map_or(String::new(), |row| (row + 1).to_string()));
             let cells = self.tables.iter().zip(rows).flat_map(|(source, row)| {

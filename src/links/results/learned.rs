@@ -12,6 +12,7 @@ use crate::links::job::Job;
 use crate::links::prepare::corpus::Digest;
 use crate::links::prepare::records::fingerprint;
 use crate::links::scoring::adapt::correction_size;
+use crate::links::scoring::scorer::LARGEST;
 use crate::links::{Cardinality, ColumnPair};
 use crate::model_file::{Format, ModelReader, ModelWriter, damaged};
 use crate::table::Table;
@@ -53,13 +54,17 @@ pub fn table_fingerprint(table: &Table) -> String {
 }
 
 impl Learned {
+    /// Opens a file of the kind `link-learning`.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let file = ModelReader::open(bytes, FORMAT)?;
         let learned = Self { correction: file.vector("correction")?, ..file.json("settings")? };
-        let fits = learned.correction.len() == correction_size(learned.columns.len());
+        let fits = learned.correction.len() == correction_size(learned.columns.len())
+            && learned.correction.iter().all(|weight| weight.abs() < LARGEST)
+            && (1..=2).contains(&learned.tables);
         if fits && learned.threshold > 0.0 && learned.threshold <= 1.0 { Ok(learned) } else { Err(damaged("settings")) }
     }
 
+    /// The file that [`Self::from_bytes`] opens.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut file = ModelWriter::default();
         file.json("settings", self);
@@ -114,7 +119,9 @@ impl Learned {
                 Some(([a, b], *same))
             }
         };
-        self.answers.iter().filter_map(find).collect()
+        let mut found = BTreeMap::new();
+        found.extend(self.answers.iter().filter_map(find));
+        found
     }
 }
 
@@ -122,7 +129,8 @@ impl Linkage {
     /// What this job has taught, on top of what it was given.
     pub fn learned(&self) -> Learned {
         let hashes = [0, 1].map(|side| fingerprints(&self.job, side));
-        let mut answers: BTreeMap<[u64; 2], bool> = self.learned.iter().flat_map(|old| old.answers.clone()).collect();
+        let mut answers = BTreeMap::new();
+        answers.extend(self.learned.iter().flat_map(|old| old.answers.iter().copied()));
         // Blank rows all hash alike, so an answer about one could not be traced back.
         let traceable = self.answers.iter().filter(|answer| self.records_of(*answer.0).is_some());
         answers.extend(traceable.map(|(rows, &same)| ([0, 1].map(|side| hashes[side][rows[side] as usize]), same)));

@@ -1,16 +1,19 @@
 //! A scored job with its current decisions.
 
 use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
 use ndarray::Array1;
 
 use super::learned::Learned;
 use super::notes;
 use crate::links::job::Job;
+use crate::links::order::{pair_key, sort_by_number};
 use crate::links::scoring::adapt::Scores;
+use crate::links::scoring::habits::LevelCounts;
 use crate::links::{Cardinality, ClusteredRow, DedupeResult, Link, LinkDecisions, LinkOptions, LinkResult, Scorer};
 use crate::table::Table;
-use crate::{Error, ErrorCode, Progress, Result};
+use crate::{Error, ErrorCode, Progress, Result, parallel};
 
 /// Two rows, counted from 0, that may be the same thing.
 #[derive(Clone, Copy)]
@@ -32,6 +35,8 @@ pub struct Linkage {
     pub(super) learned: Option<Learned>,
     /// Answers carried over by `learned`. They are final, but have taught their lesson already.
     pub(super) remembered: BTreeMap<[u32; 2], bool>,
+    /// How links and near misses agree, and each file row's place in order of content.
+    pub(super) for_explaining: OnceLock<(LevelCounts, [Vec<usize>; 2])>,
 
     pub(super) threshold: f32,
     pub(super) chosen: Option<Cardinality>,
@@ -59,15 +64,16 @@ impl Linkage {
         check(&tables, &options.decisions)?;
         learned.as_ref().map(|learned| learned.check_suits(tables.len())).transpose()?;
         let columns = options.columns.or_else(|| Some(learned.as_ref()?.columns().to_vec()));
-        let job = Job::new(&tables.iter().collect::<Vec<_>>(), columns.as_deref(), progress.part(0.0, 0.85))?;
-        progress.report("Scoring the pairs", 0.85);
-        let scores = Scores::new(&job, scorer)?;
+        let mut job = Job::new(&tables.iter().collect::<Vec<_>>(), columns.as_deref(), progress.part(0.0, 0.85))?;
+        let scores = Scores::new(&mut job, scorer, progress.part(0.85, 0.98))?;
+        job.restore_sides();
 
         let mut record_of: Vec<_> = tables.iter().map(|table| vec![None; table.row_count()]).collect();
         for record in 0..job.records.count() as u32 {
             job.file_rows(record).for_each(|row| record_of[job.records.side_of(record)][row as usize] = Some(record));
         }
-        let (ids, id_notes): (Vec<_>, Vec<_>) = tables.iter().map(Table::ids).unzip();
+        let (ids, id_notes): (Vec<_>, Vec<_>) =
+            parallel::map(0..tables.len(), |side| tables[side].ids()).into_iter().unzip();
         let mut linkage = Self {
             notes: notes::about_input(&tables, id_notes, &job, &record_of),
             remembered: learned.as_ref().map(|learned| learned.answers_for(&job)).unwrap_or_default(),
@@ -77,6 +83,7 @@ impl Linkage {
             scores,
             record_of,
             learned,
+            for_explaining: OnceLock::new(),
             threshold: 0.5,
             chosen: None,
             cardinality: Cardinality::ManyToMany,
@@ -148,9 +155,9 @@ impl Linkage {
 
     /// The accepted links. Within one table, they are the pairs that hold each cluster together.
     pub fn links(&self) -> LinkResult {
-        let mut links: Vec<Link> =
-            self.pairs.iter().filter(|pair| pair.is_linked).map(|pair| self.link(pair)).collect();
-        links.sort_by_key(|link| (link.left_row, link.right_row));
+        let mut linked: Vec<RowPair> = self.pairs.iter().copied().filter(|pair| pair.is_linked).collect();
+        sort_by_number(&mut linked, |pair| pair_key(pair.rows));
+        let links = linked.iter().map(|pair| self.link(pair)).collect();
         LinkResult { links, columns: self.job.columns(), cardinality: self.cardinality, notes: self.notes.clone() }
     }
 

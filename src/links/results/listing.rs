@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::linkage::{Linkage, RowPair};
+use crate::links::order::{falling, pair_key, sort_by_number};
 use crate::links::{Cardinality, ColumnPair, Link};
 use crate::table::Table;
 
@@ -11,35 +12,49 @@ const BINS: usize = 20;
 const NEGLIGIBLE: f32 = 0.01;
 const UNSURE: std::ops::Range<f32> = 0.15..0.85;
 
+/// A list that a reviewer can page through.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub enum LinkTab {
+    /// The accepted links.
     Linked,
     /// Pairs between 15% and 85%, on either side of the threshold.
     Unsure,
     /// When de-duplicating, the rows that have no duplicate.
     UnmatchedLeft,
+    /// Empty when de-duplicating.
     UnmatchedRight,
 }
 
+/// The totals of a linkage, under its present decisions.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct LinkSummary {
+    /// The columns that were compared, the most telling first.
     pub columns: Vec<ColumnPair>,
+    /// As chosen, or as the links turned out.
     pub cardinality: Cardinality,
+    /// The lowest probability that is accepted.
     pub threshold: f32,
     /// How many pairs have a probability in each twentieth from 0 to 1.
     pub histogram: Vec<u32>,
+    /// How many links are accepted.
     pub linked: usize,
+    /// How many pairs are between 15% and 85%.
     pub unsure: usize,
+    /// How many left rows have no link.
     pub unmatched_left: usize,
+    /// How many right rows have no link.
     pub unmatched_right: usize,
-    /// Estimates from the probabilities: accepted links that are wrong, and links that were not accepted.
+    /// An estimate, from the probabilities, of how many accepted links are wrong.
     pub expected_wrong: f32,
+    /// An estimate of how many scored pairs are links, but were not accepted.
     pub expected_missed: f32,
+    /// How many pairs the user has answered.
     pub answered: usize,
+    /// What the user should know about how the tables were used.
     pub notes: Vec<String>,
 }
 
@@ -48,18 +63,26 @@ pub struct LinkSummary {
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct ListedRows {
+    /// Counts from 1. Missing for a right row without a partner.
     pub left_row: Option<u32>,
+    /// Counts from 1. Missing for a left row without a partner.
     pub right_row: Option<u32>,
     /// The compared cells, the most telling first.
     pub left: Vec<String>,
+    /// The right row's compared cells.
     pub right: Vec<String>,
+    /// Missing for a row without a partner.
     pub probability: Option<f32>,
+    /// Whether the rows are linked or, within one table, in one cluster.
     pub accepted: bool,
+    /// The user's answer on this pair, if there is one.
     pub answer: Option<bool>,
+    /// When de-duplicating, the cluster that both rows are in.
     pub cluster: Option<u32>,
 }
 
 impl Linkage {
+    /// The totals, under the present decisions.
     pub fn summary(&self) -> LinkSummary {
         let mut histogram = vec![0; BINS];
         let mut errors = [0.0; 2];
@@ -104,9 +127,12 @@ impl Linkage {
             LinkTab::UnmatchedRight => return if self.is_single() { Vec::new() } else { unmatched(1) },
         };
         if tab == LinkTab::Linked {
-            pairs.sort_unstable_by_key(|pair| (self.clusters.get(pair.rows[0] as usize), pair.rows));
+            sort_by_number(&mut pairs, |pair| pair_key(pair.rows));
+            if self.is_single() {
+                sort_by_number(&mut pairs, |pair| self.clusters[pair.rows[0] as usize].into());
+            }
         } else {
-            pairs.sort_by(|a, b| b.probability.total_cmp(&a.probability));
+            sort_by_number(&mut pairs, |pair| falling(pair.probability));
         }
         pairs.into_iter().skip(offset).take(limit).map(|pair| self.listed(pair)).collect()
     }
@@ -144,7 +170,7 @@ impl Linkage {
     /// The least certain pairs with their cells and an empty `label`, to fill in and read with `answers_from_labels`.
     pub fn questions(&self, count: usize) -> Table {
         let mut open: Vec<&RowPair> = self.pairs.iter().filter(|pair| doubt(pair) >= NEGLIGIBLE).collect();
-        open.sort_by(|a, b| doubt(b).total_cmp(&doubt(a)));
+        sort_by_number(&mut open, |pair| falling(doubt(pair)));
         let row = |pair: &&RowPair| {
             let [left, right] = [0, 1].map(|side| self.compared_cells(side, pair.rows[side]).join(" | "));
             let Link { left_row, right_row, left_id, right_id, probability } = self.link(pair);

@@ -21,11 +21,14 @@ pub fn about_input(
     let mut notes = id_notes.concat();
     for side in 0..tables.len() {
         let mut own = Vec::new();
+        let is_blank = |index, is_id: bool| !is_id || tables[side].column(index).all(crate::sets::is_placeholder);
         let (mut empty, mut counters, mut unpaired) = (Vec::new(), Vec::new(), Vec::new());
         for (index, column) in job.corpus.side(side).columns.iter().enumerate() {
             let is_paired = job.fields.iter().any(|field| field.columns[side].contains(&index));
             match () {
-                () if column.mean_tokens == 0.0 => empty.push(format!("\"{}\"", column.name)),
+                () if column.mean_tokens == 0.0 && is_blank(index, column.is_id) => {
+                    empty.push(format!("\"{}\"", column.name))
+                }
                 () if is_paired || tables[side].find_column("id") == Some(index) => {}
                 () if column.is_id => counters.push(format!("\"{}\"", column.name)),
                 () => unpaired.push(format!("\"{}\"", column.name)),

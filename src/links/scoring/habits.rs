@@ -3,13 +3,13 @@
 //!
 //! A pair is always judged by the others alone, so that it cannot vouch for itself.
 
-use std::hash::{BuildHasher, Hasher};
-
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
 use crate::links::evidence::cells::Agreement;
 use crate::links::evidence::pair::{Share, measure};
 use crate::links::job::Job;
+use crate::links::prepare::corpus::hash_of;
+use crate::parallel;
 
 pub const HABIT_FEATURES: usize = 13;
 
@@ -93,7 +93,7 @@ impl<'a> Habits<'a> {
         for (pair, levels) in
             job.evidence.levels.rows().into_iter().enumerate().filter(|pair| pair.1[0] != Agreement::Blank)
         {
-            let key = job.features()[(pair, measure::KEY)];
+            let key = job.evidence.measures[pair][measure::KEY];
             for (field, &level) in levels.iter().enumerate().skip(1).filter(|field| *field.1 != Agreement::Blank) {
                 corroboration[field].add(f32::from(level == Agreement::Equal), f32::from(key > 0.4));
                 support.add(
@@ -111,7 +111,10 @@ impl<'a> Habits<'a> {
             corroboration: corroboration.into_iter().map(|share| share.or(1.0)).collect(),
             support: support.or(0.5),
         };
-        for field in (0..job.fields.len().min(VALUE_FIELDS)).filter(|&field| job.fields[field].distinct_share < 0.5) {
+        let repeating = (0..job.fields.len().min(VALUE_FIELDS)).filter(|&field| job.fields[field].distinct_share < 0.5);
+        let repeating: Vec<usize> = repeating.collect();
+        habits.values = parallel::map(0..repeating.len(), |at| {
+            let field = repeating[at];
             let examples: Vec<_> =
                 links().filter_map(|(pair, weight)| Some((habits.values(pair, field)?, weight))).collect();
             let mut counts = ValueCounts::default();
@@ -124,12 +127,12 @@ impl<'a> Habits<'a> {
                 counts.association(values, weight).inspect(|&association| usual.add(weight, association));
             }
             counts.usual = usual.or(0.0);
-            habits.values.push((field, counts));
-        }
+            (field, counts)
+        });
         let mut keys = Vec::new();
         for (pair, weight) in links() {
             keys.clear();
-            (0..2).for_each(|side| keys.extend(habits.cell(pair, 0, side)));
+            (0..2).for_each(|side| keys.extend(habits.cell(pair, 0, side).map(u64::from)));
             keys.sort_unstable();
             keys.dedup();
             keys.iter().for_each(|&token| habits.tokens[token as usize][0] += weight);
@@ -150,13 +153,8 @@ impl<'a> Habits<'a> {
     }
 
     fn values(&self, pair: usize, field: usize) -> Option<[u64; 2]> {
-        (self.job.evidence.levels[(pair, field)] != Agreement::Blank).then(|| {
-            [0, 1].map(|side| {
-                let mut hasher = FxBuildHasher.build_hasher();
-                self.cell(pair, field, side).for_each(|token| hasher.write_u32(token + 1));
-                hasher.finish()
-            })
-        })
+        let is_filled = self.job.evidence.levels[(pair, field)] != Agreement::Blank;
+        is_filled.then(|| [0, 1].map(|side| hash_of(self.cell(pair, field, side))))
     }
 
     /// The first is the sum of the fields' weights. `own` is the pair's weight as an example.
@@ -204,7 +202,7 @@ impl<'a> Habits<'a> {
             self.stray_rate,
             f32::from(surprise > 0.0),
             doubt,
-            (1.0 - self.support) * (1.0 - self.job.features()[(pair, measure::KEY)]),
+            (1.0 - self.support) * (1.0 - self.job.evidence.measures[pair][measure::KEY]),
             self.support,
         ]
     }

@@ -5,3 +5,4 @@ pub mod context;
 pub mod habits;
 pub mod regression;
 pub mod scorer;
+pub mod standings;
