@@ -196,7 +196,7 @@ impl<'a> Reader<'a> {
             }
         };
         let (text, used, has_errors) = encoding.decode(bytes);
-        let is_binary = |letter: &char| letter.is_ascii_control() && !letter.is_ascii_whitespace();
+        let is_binary = |letter: &char| *letter < ' ' && !letter.is_ascii_whitespace();
         let start = &text[..text.floor_char_boundary(4096)];
         if text.starts_with("%PDF-") || start.chars().filter(is_binary).count() > 2 + start.len() / 50 {
             return Err(unreadable(

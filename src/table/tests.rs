@@ -216,7 +216,7 @@ fn exports_guard_formulas_and_leave_numbers() {
 
 #[test]
 fn export_then_import_is_the_identity() {
-    let pieces = "a|é|語|😀|,|;|\t|\"|'|\n|\r|\r\n| |=|-|+|@|0|7|.50|E2|<b>|&amp;|_x0041_|\\|NA|# ";
+    let pieces = "a|é|語|😀|,|;|\t|\"|'|\n|\r|\r\n| |=|-|+|@|0|7|.50|E2|<b>|&amp;|_x0041_|\\|NA|# |\u{7f}";
     let pieces: Vec<&str> = pieces.split('|').chain(["|"]).collect();
     let headers: [&[&str]; 4] = [&["id", "name", "remark"], &["name"], &["id", "name;kind"], &["id", "=name", "a|b|c"]];
     let mut rng = seeded(8);
