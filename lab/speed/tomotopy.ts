@@ -86,11 +86,10 @@ interface Point {
   perplexity: number;
 }
 
-/** The peer's quickest run that comes within 1% of our perplexity or, where ours is out of its reach, of its own best. */
-function timeToMatch(points: Point[], perplexity: number): number {
-  const goal = Math.max(perplexity, Math.min(...points.map((point) => point.perplexity)));
-  return Math.min(...points.filter((point) => point.perplexity <= 1.01 * goal).map(({ time }) => time));
-}
+/** The time of the quickest of these runs, or infinity if there is none. */
+const quickest = (points: Point[]) => Math.min(...points.map(({ time }) => time));
+
+const comingNear = (points: Point[], perplexity: number) => points.filter((point) => point.perplexity <= 1.01 * perplexity);
 
 export async function besideTomotopy(): Promise<void> {
   const print = table("Topics beside tomotopy", ["Input", "Step", "Contender", "Time", "Peak memory", "Held-out perplexity"]);
@@ -131,10 +130,17 @@ export async function besideTomotopy(): Promise<void> {
       }
       const ourTimes = [cold(ours, step).wall, warm(ours, step).wall];
       print(input, step, "Chromium: cold; warm", ourTimes.map(seconds).join("; "), megabytes(ours.peakBytes), reached[step].toFixed(1));
-      const time = timeToMatch(points[step], reached[step]);
-      const ratios = ourTimes.map((ours) => times(time / ours)).join("; ");
-      target(`Topics, ${set}: ${step} ${least}x tomotopy at equal perplexity (cold; warm)`, ratios, time / ourTimes[1]! >= least);
-      const advised = points[step].find(({ iterations }) => iterations === ADVISED)!.perplexity;
+      const against = (time: number) => ourTimes.map((ours) => times(time / ours)).join("; ");
+      const [equal, advisedRuns] = [comingNear(points[step], reached[step]), points[step].filter(({ iterations }) => iterations === ADVISED)];
+      const time = quickest(equal.length > 0 ? equal : advisedRuns);
+      let measured = against(time);
+      if (equal.length === 0) {
+        const best = Math.min(...points[step].map(({ perplexity }) => perplexity));
+        const plateau = against(quickest(comingNear(points[step], best)));
+        measured += ` against ${ADVISED} iterations, as it never comes within 1% of ours; ${plateau} against its quickest run near its own best`;
+      }
+      target(`Topics, ${set}: ${step} ${least}x tomotopy at equal perplexity (cold; warm)`, measured, time / ourTimes[1]! >= least);
+      const advised = Math.min(...advisedRuns.map(({ perplexity }) => perplexity));
       const perplexities = `${reached[step].toFixed(1)} against ${advised.toFixed(1)}`;
       target(`Topics, ${set}: ${step} to the perplexity of tomotopy's ${ADVISED} iterations`, perplexities, reached[step] <= advised);
     }
