@@ -46,8 +46,6 @@ impl TitleDictionary {
 
     /// The cosine of a left title, translated, with a right title.
     pub fn similarity(&self, corpus: &Corpus, left: u32, right: u32) -> f32 {
-        let (terms, weights) = (self.translated.columns(left as usize), self.translated.values(left as usize));
-        let title = corpus.side(Side::Right).titles().row(right as usize);
-        title.filter_map(|(term, weight)| Some(weight * weights[terms.binary_search(&term).ok()?])).sum()
+        corpus.side(Side::Right).titles().dot_row(right as usize, &self.translated, left as usize)
     }
 }
