@@ -16,6 +16,7 @@ use crate::text::{SparseRows, Vocabulary};
 /// However many share a name, each author meets only this many of them: those with the likest papers and people.
 const CANDIDATES: usize = 6;
 
+/// The author stage of two graphs.
 pub struct Authors<'a> {
     graphs: &'a [Bibliography; 2],
     pub(super) profiles: Profiles,

@@ -53,6 +53,7 @@ pub struct Node {
 /// Nodes are in order of their content, so that neither ids nor the order of the file can change a link.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Bibliography {
+    /// The file that it came from, for messages.
     pub name: String,
     nodes: [Vec<Node>; 3],
     #[serde(skip)]
@@ -96,6 +97,7 @@ impl<'a> Rows<'a> {
 }
 
 impl Bibliography {
+    /// Reads a table of nodes or a list of papers, and adds what the user should know to `notes`.
     pub fn from_table(table: &Table, notes: &mut Vec<String>) -> Result<Self> {
         // A list of papers may have a column `type` too, with values such as "article".
         let types = table
@@ -113,18 +115,22 @@ impl Bibliography {
         Ok(graph)
     }
 
+    /// The nodes of one type.
     pub fn nodes(&self, kind: NodeType) -> &[Node] {
         &self.nodes[kind as usize]
     }
 
+    /// The nodes that are papers.
     pub fn papers(&self) -> &[Node] {
         self.nodes(NodeType::Paper)
     }
 
+    /// Empty for a paper without a venue.
     pub fn venue_name(&self, paper: &Node) -> &str {
         paper.venue.map_or("", |venue| &self.nodes(NodeType::Venue)[venue as usize].name)
     }
 
+    /// In the paper's order.
     pub fn author_names<'a>(&'a self, paper: &'a Node) -> impl Iterator<Item = &'a str> {
         paper.authors.iter().map(|&author| self.nodes(NodeType::Author)[author as usize].name.as_str())
     }

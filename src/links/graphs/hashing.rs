@@ -22,12 +22,14 @@ const SURE_AGREEMENT: f32 = 0.85;
 
 type Code = [u8; BITS / 8];
 
+/// The hash of each paper's title.
 pub struct TitleCodes {
     /// `None` for a paper without a title.
     codes: [Vec<Option<Code>>; 2],
 }
 
 impl TitleCodes {
+    /// The titles' vectors must have been learned.
     pub fn new(titles: &Titles) -> Self {
         let mut rng = seeded(0);
         // A sum of uniform draws is near enough to a Gaussian to favour no direction.

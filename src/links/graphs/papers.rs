@@ -29,6 +29,7 @@ const SCALARS: usize = 17;
 /// Longer lists are compared by their beginnings.
 const MOST_AUTHORS: usize = 20;
 
+/// The paper stage of two graphs.
 pub struct Papers<'a> {
     graphs: &'a [Bibliography; 2],
     titles: &'a Titles,
@@ -70,6 +71,7 @@ fn coverages(similarities: &Array2<f32>) -> [f32; 2] {
 }
 
 impl<'a> Papers<'a> {
+    /// `venue_links` are those that the venue stage accepted.
     pub fn new(graphs: &'a [Bibliography; 2], titles: &'a Titles, venue_links: &[NodePair]) -> Self {
         let mut holders = vec![[(0, None); 2]; titles.distinct_count()];
         for (side, graph) in graphs.iter().enumerate() {

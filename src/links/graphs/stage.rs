@@ -18,10 +18,13 @@ const BATCHES_PER_REPORT: usize = 32;
 /// Identical rows stand for every pairing of their copies, up to this many.
 const MOST_COPIES: usize = 64;
 
+/// Proposes pairs of one type of node, and describes them to its network.
 pub trait Stage: Sync {
+    /// The type of node that it links.
     const TYPE: NodeType;
     /// How many values [`Self::encode`] gives for a pair.
     const WIDTH: usize;
+    /// What the network sees of a pair.
     type Example;
 
     /// The pairs that the stage's own search proposes.
@@ -32,7 +35,9 @@ pub trait Stage: Sync {
     fn admits(&self, _pair: NodePair) -> bool {
         true
     }
+    /// Describes a pair.
     fn example(&self, pair: NodePair) -> Self::Example;
+    /// The stage's own layers, which give a row for each example.
     fn encode<O: Ops>(ops: &O, examples: &[&Self::Example]) -> O::Value;
 }
 

@@ -24,6 +24,7 @@ pub(super) struct Title {
     pub main: usize,
 }
 
+/// The distinct titles of two graphs.
 pub struct Titles {
     pub(super) vocabulary: Vocabulary,
     distinct: Vec<Title>,
@@ -34,6 +35,7 @@ pub struct Titles {
 }
 
 impl Titles {
+    /// Splits the titles into words.
     pub fn new(graphs: &[Bibliography; 2]) -> Self {
         Self::of_papers(graphs.each_ref().map(Bibliography::papers))
     }

@@ -56,6 +56,7 @@ struct Word {
     is_edition: bool,
 }
 
+/// The venue stage of two graphs.
 pub struct Venues<'a> {
     graphs: &'a [Bibliography; 2],
     /// Each name's words, less the function words.
@@ -103,6 +104,7 @@ fn likeness(a: &str, b: &str) -> f32 {
 }
 
 impl<'a> Venues<'a> {
+    /// Splits the names into words, and weighs those.
     pub fn new(graphs: &'a [Bibliography; 2]) -> Self {
         let split = |name: &str| -> Vec<String> {
             let folded = fold(&html_escape::decode_html_entities(name));

@@ -15,17 +15,22 @@ pub const LARGEST: f32 = 1e4;
 const WIDEST: usize = 1024;
 const ROWS_PER_BATCH: usize = 256;
 
+/// Which of the two networks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stage {
+    /// Judges a pair beside its rivals.
     First,
+    /// Also sees how the first judged the whole job.
     Second,
 }
 
 impl Stage {
+    /// What the names of its weights start with.
     pub fn name(self) -> &'static str {
         ["first", "second"][self as usize]
     }
 
+    /// How many features it takes.
     pub fn inputs(self) -> usize {
         [FIRST_FEATURES, SECOND_FEATURES][self as usize]
     }
@@ -43,6 +48,7 @@ impl Stage {
 pub struct Scaling(Array2<f32>);
 
 impl Scaling {
+    /// From a row of features for each training pair.
     pub fn fit(features: ArrayView2<f32>) -> Self {
         let mut scaling = Array2::zeros((4, features.ncols()));
         for (column, mut target) in features.columns().into_iter().zip(scaling.columns_mut()) {
@@ -60,6 +66,7 @@ impl Scaling {
         Self(scaling)
     }
 
+    /// The rows, clipped and standardised.
     pub fn apply(&self, features: ArrayView2<f32>) -> Array2<f32> {
         let mut scaled = features.as_standard_layout().into_owned();
         self.apply_in_place(scaled.as_slice_mut().expect("standard layout"));
@@ -80,8 +87,11 @@ impl Scaling {
 /// One trained network with the scaling of its input.
 #[derive(Clone, Debug)]
 pub struct TrainedStage {
+    /// Which network it is.
     pub stage: Stage,
+    /// Applied to its input.
     pub scaling: Scaling,
+    /// Its layers, and perhaps the other stage's.
     pub weights: Weights,
 }
 
@@ -94,6 +104,7 @@ impl TrainedStage {
         self.weight("hidden.bias").map_or(0, |bias| bias.ncols())
     }
 
+    /// The logit of each row of raw features.
     pub fn logits(&self, features: ArrayView2<f32>) -> Result<Vec<f32>> {
         let batches: Vec<_> = features.axis_chunks_iter(Axis(0), ROWS_PER_BATCH).collect();
         let logits = parallel::map(0..batches.len(), |batch| self.batch_logits(batches[batch].to_owned()));
