@@ -9,7 +9,10 @@ import type { Resident } from "./runtime/resident.js";
 import { type TableInput, tableJson } from "./tables.js";
 
 export const topicsEngine = engineOf<typeof engine>("topics");
-const { call, callLong, callSized, resident } = topicsEngine;
+const { call, callLong, resident } = topicsEngine;
+
+/** Inferring this much text takes about as long as starting a worker and opening a model in it. */
+const SHARED_INFERENCE_BYTES = 2_000_000;
 
 type Open = Resident<engine.OpenTopics>;
 
@@ -85,8 +88,10 @@ export class TopicModel {
     { side = "left", columns = {}, ...options }: { side?: engine.Side; columns?: engine.DocumentColumns } & CallOptions = {},
   ): Promise<engine.InferredDocuments> {
     const table = tableJson(documents, "documents");
-    // A worker of its own must open the model again, which takes as long as inferring a few megabytes of text.
-    return callSized(table.length / 20)("inferTable", [this.#resident, table, columns, side], options);
+    if (table.length <= SHARED_INFERENCE_BYTES) return call("inferTable", [this.#resident, table, columns, side], options);
+    // A worker of its own must open the model again, so it gets only the small first part.
+    const summary = resident("OpenTopics", this.#name, await call("topicSummary", [this.#resident], options));
+    return callLong("inferTable", [summary, table, columns, side], options);
   }
 
   /** Ranked matches with their reasons. `query` is a document's id or title, or else new text. */

@@ -62,6 +62,12 @@ pub fn topic_overview(model: &OpenTopics) -> Result<Ts<TopicOverview>> {
     to_js(&model.0.overview())
 }
 
+/// The model's first part, which is all that inferring needs.
+#[wasm_bindgen(js_name = topicSummary)]
+pub fn topic_summary(model: &OpenTopics) -> Vec<u8> {
+    model.0.summary_bytes()
+}
+
 #[wasm_bindgen(js_name = inferTopics)]
 pub fn infer_topics(model: &OpenTopics, text: &str, side: Ts<Side>) -> Result<Ts<Inferred>> {
     to_js(&model.0.infer(text, from_js(&side)?))
