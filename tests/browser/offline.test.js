@@ -73,3 +73,19 @@ test("what has been used works offline, and a new release replaces it whole, wit
   };
   await inBrowser(site, steps, { expected: /409|integrity|fetching the script|net::ERR/i });
 });
+
+test("another site that takes over the address is not hidden", async (t) => {
+  let isGone = false;
+  const site = await serveFolder(t, { intercept: (_, response) => isGone && response.writeHead(200, { "content-type": "text/html" }).end("<title>Other</title>") });
+  const steps = async (page) => {
+    await radar(page);
+    await untilCached(page, ["index.html", "start.js", "index.js", "page.css", "page_bg.wasm"]);
+    isGone = true;
+    for (let tries = 0; (await page.title()) !== "Other"; tries++) {
+      assert.ok(tries < 20, "the page is still shown");
+      await page.waitForTimeout(250);
+      await page.reload();
+    }
+  };
+  await inBrowser(site, steps, { expected: /integrity|MIME type/i });
+});

@@ -22,7 +22,7 @@ function installsAndRuns(...source) {
   for (const [name, text] of Object.entries(FILES)) writeFileSync(join(folder, name), text);
   const crossmatch = (...args) => run(folder, join(folder, "bin/crossmatch"), ...args);
   assert.match(crossmatch("link", "shops.csv", "payees.csv"), /\n3,1,/);
-  assert.equal(JSON.parse(crossmatch("columns", "places.csv", "--json")).class, "Country");
+  assert.equal(JSON.parse(crossmatch("columns", "places.csv", "--json")).columns[0].class, "Country");
   assert.match(crossmatch("match", "products.csv", "patents.csv"), /\nkettle,heater,1,/);
 }
 

@@ -38,6 +38,12 @@ async function answer(file: string, request: Request): Promise<Response> {
   }
 }
 
+/** Browsers keep a service worker whose site has gone, which would hide whatever is served here next. */
+async function retireIfGone(): Promise<void> {
+  const { status, headers } = await fetch(self.location.href, { cache: "no-cache" });
+  if (status === 404 || (status === 200 && headers.get("content-type")?.includes("html"))) await self.registration.unregister();
+}
+
 const earlierCaches = async () => (await caches.keys()).filter((name) => name.startsWith(PREFIX) && name !== CACHE);
 const keepAll = (addresses: string[]) => Promise.allSettled(addresses.flatMap((address) => fileAt(address) ?? []).map(kept));
 
@@ -56,6 +62,7 @@ self.addEventListener("activate", (event) => event.waitUntil(takeOver()));
 self.addEventListener("message", (event) => event.waitUntil(event.data === "take over" ? self.skipWaiting() : keepAll(event.data as string[])));
 self.addEventListener("fetch", (event) => {
   const file = event.request.method === "GET" && fileAt(event.request.url);
+  if (event.request.mode === "navigate") event.waitUntil(retireIfGone().catch(() => undefined));
   if (file) event.respondWith(answer(file, event.request));
 });
 
