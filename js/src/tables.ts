@@ -75,8 +75,13 @@ export async function bytesOf(file: FileInput): Promise<Uint8Array> {
   if (typeof file === "string") return new TextEncoder().encode(file);
   if (ArrayBuffer.isView(file)) return new Uint8Array(file.buffer, file.byteOffset, file.byteLength);
   if (file instanceof ArrayBuffer) return new Uint8Array(file);
-  if (file instanceof Blob) return new Uint8Array(await file.arrayBuffer());
-  throw new CrossmatchError("invalid-input", "expected a File, a Blob, bytes or text");
+  if (!(file instanceof Blob)) throw new CrossmatchError("invalid-input", "expected a File, a Blob, bytes or text");
+  try {
+    return new Uint8Array(await file.arrayBuffer());
+  } catch {
+    const name = file instanceof File ? `${file.name}: ` : "";
+    throw new CrossmatchError("unreadable-file", `${name}this is a folder, or has changed or moved since it was chosen; choose the file again`);
+  }
 }
 
 /** The limit that the reader enforces. A longer file would fail while it is loaded, with no word of why. */

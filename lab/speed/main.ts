@@ -7,6 +7,7 @@ import { DATA } from "./frame/places.js";
 import { type Case, printTargets } from "./frame/report.js";
 import { graphCases } from "./graphs.js";
 import { linkCases } from "./links.js";
+import { pageCases } from "./page.js";
 import { setCases } from "./sets.js";
 import { topicCases } from "./topics.js";
 
@@ -16,6 +17,7 @@ const cases: Case[] = [
   ...topicCases,
   ...setCases,
   ...fileCases,
+  ...pageCases,
 ];
 
 const words = process.argv.slice(2).filter((word) => !word.startsWith("--"));

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 
 import { inventedDocuments } from "../node/documents.js";
-import { assertAccessible, dropFile, paste, region, scenario, untilStored } from "./harness.js";
+import { assertAccessible, download, dropFile, paste, region, scenario, untilStored } from "./harness.js";
 
 const button = (page, name) => page.getByRole("button", { name });
 const CUSTOMERS = "name,town\nBrindle Forge,Askwith\nNettle Press,Low Harbin\nCopper Kettle,Orsay Weir\n";
@@ -21,6 +21,7 @@ scenario("two spreadsheets given at once say which customers are in both", "", a
   const files = Object.entries({ "customers.csv": CUSTOMERS, "payees.csv": PAYEES }).map(([name, text]) => ({ name, mimeType: "text/csv", buffer: Buffer.from(text) }));
   await region(page, "Left table").locator("input[type=file]").setInputFiles(files);
   await page.getByText("2 of the 3 rows of customers.csv are also in payees.csv.").waitFor();
+  assert.match(String((await download(page, button(page, "Download the rows in both"))).bytes), /^left_row.*\n.*Brindle Forge Ltd.*\n.*COPPER KETTLE.*\n$/);
   await button(page, "Only in customers.csv (1)").click();
   await region(page, "Rows").getByText("Nettle Press").waitFor();
   assert.match(page.url(), /#links\?rows=left$/);

@@ -110,6 +110,7 @@ scenario("one table is de-duplicated", "#links?mode=dedupe", async (page) => {
   await total(page, "1 duplicate row");
   const { bytes } = await download(page, button(page, "Download the table with groups"));
   assert.match(bytes.toString(), /6,4,s6,HOLLIN DAIRY/);
+  assert.match(String((await download(page, button(page, "Download the duplicates"))).bytes), /^row.*\n4,4,s4.*\n6,4,s6.*\n$/);
 });
 
 scenario("a run can be cancelled and run again, and a table with nothing to compare is named", "#links", async (page) => {

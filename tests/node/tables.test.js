@@ -30,6 +30,8 @@ test("what is written reads back the same, changes to the rows included", async 
 test("bad input rejects with a code and names the file", async () => {
   await assert.rejects(readTable(new File([""], "none.csv")), { code: "empty-input", message: /^none\.csv: / });
   await assert.rejects(readTable(STOCK, { headerRow: "first" }), { code: "invalid-option" });
+  const moved = Object.assign(new File([STOCK], "moved.csv"), { arrayBuffer: () => Promise.reject(new DOMException("", "NotFoundError")) });
+  await assert.rejects(readTable(moved), { code: "unreadable-file", message: /^moved\.csv: .*choose the file again/ });
   await assert.rejects(readTable(42), { code: "invalid-input" });
   await assert.rejects(writeTable("a,b", "csv"), { code: "invalid-input" });
 });

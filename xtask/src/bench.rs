@@ -1,4 +1,4 @@
-//! Builds the library and the command line, and times them beside their peers: see lab/speed.
+//! Builds the site and the command line, and times them beside their peers: see lab/speed.
 
 use anyhow::Result;
 use xshell::{Shell, cmd};
@@ -17,7 +17,7 @@ pub fn run(shell: &Shell, words: &[&str]) -> Result<()> {
         shell.remove_path(&copy)?;
         cmd!(shell, "cp -R pkg {copy}").run()?;
     }
-    build::library(shell, Profile::Shipped)?;
+    build::site(shell, Profile::Shipped)?;
     cmd!(shell, "cargo build --locked --release --bin crossmatch").run()?;
     let (bundled, flags) = ("js/generated/speed.js", ["--format=esm", "--platform=node", "--packages=external"]);
     cmd!(shell, "esbuild lab/speed/main.ts --bundle {flags...} --log-level=warning --outfile={bundled}").run()?;

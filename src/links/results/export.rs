@@ -15,6 +15,8 @@ pub enum LinkExport {
     Links,
     /// All columns of all rows, linked ones side by side and unmatched ones kept; or the table with its clusters.
     Joined,
+    /// As `Joined`, but only the rows that have a partner or a duplicate.
+    Shared,
 }
 
 impl Linkage {
@@ -33,16 +35,20 @@ impl Linkage {
                 });
                 Table::from_rows(["left_row", "right_row", "left_id", "right_id", "probability"], rows)
             }
-            (false, LinkExport::Joined) => self.joined(),
+            (false, _) => self.joined(what == LinkExport::Joined),
             (true, LinkExport::Links) => {
                 let rows =
                     self.clusters().rows.into_iter().map(|row| [row.row.to_string(), row.id, row.cluster.to_string()]);
                 Table::from_rows(["row", "id", "cluster"], rows)
             }
-            (true, LinkExport::Joined) => {
+            (true, _) => {
                 let source = &self.tables[0];
                 let mut table = Table::new(header(&["row", "cluster"], source.columns().to_vec()));
-                for (row, cluster) in self.clusters.iter().enumerate() {
+                let mut sizes = vec![0; self.clusters.len() + 1];
+                self.clusters.iter().for_each(|&cluster| sizes[cluster as usize] += 1);
+                let is_kept =
+                    |&(_, &cluster): &(usize, &u32)| what == LinkExport::Joined || sizes[cluster as usize] > 1;
+                for (row, cluster) in self.clusters.iter().enumerate().filter(is_kept) {
                     table.push_row(
                         [(row + 1).to_string().as_str(), &cluster.to_string()].into_iter().chain(source.row(row)),
                     );
@@ -52,7 +58,7 @@ impl Linkage {
         }
     }
 
-    fn joined(&self) -> Table {
+    fn joined(&self, keeps_unmatched: bool) -> Table {
         let named = |side: usize| {
             self.tables[side].columns().iter().map(move |name| format!("{}_{name}", ["left", "right"][side]))
         };
@@ -64,7 +70,7 @@ impl Linkage {
             .filter(|pair| pair.is_linked)
             .map(|pair| (pair.rows.map(Some), Some(pair.probability)))
             .collect();
-        for side in 0..2 {
+        for side in (0..2).filter(|_| keeps_unmatched) {
             let unmatched = (0..).zip(self.linked_rows(side)).filter(|row| !row.1);
             entries.extend(unmatched.map(|(row, _)| ([0, 1].map(|at| (at == side).then_some(row)), None)));
         }

@@ -24,20 +24,22 @@ pub fn Export(session: Session) -> impl IntoView {
                 Ok(())
             });
         };
-        view! { <button type="button" class:primary=what == LinkExport::Joined on:click=download>{text}</button> }
+        view! { <button type="button" class:primary=what == LinkExport::Shared on:click=download>{text}</button> }
     };
     let (buttons, hint) = if session.is_dedupe() {
         let buttons = [
+            button(LinkExport::Shared, "duplicates", "Download the duplicates"),
             button(LinkExport::Joined, "grouped", "Download the table with groups"),
             button(LinkExport::Links, "groups", "Download the groups"),
         ];
-        (buttons, "Every row is kept. Rows that are the same thing share a number in the column \"cluster\".")
+        (buttons, "Rows that are the same thing share a number in the column \"cluster\".")
     } else {
         let buttons = [
+            button(LinkExport::Shared, "in-both", "Download the rows in both"),
             button(LinkExport::Joined, "joined", "Download the joined table"),
             button(LinkExport::Links, "links", "Download the links"),
         ];
-        (buttons, "The joined table has every column of both files, and keeps the rows that have no partner.")
+        (buttons, "The joined table also keeps the rows that have no partner. The links are row numbers and ids alone.")
     };
     view! {
         <section class="card" part="card" aria-label="Download">
