@@ -17,6 +17,7 @@ mod delimited;
 mod grid;
 mod header;
 mod html;
+mod ids;
 mod json;
 mod labels;
 pub mod limits;
@@ -30,6 +31,7 @@ mod tests;
 mod write;
 
 pub use cells::Table;
+pub(crate) use ids::make_ids_unique;
 pub use json::from_json;
 pub use read::{FileFormat, Layout, ReadOptions, Reading, read, read_light, read_texts};
 pub use write::{write_csv, write_json, write_piped_csv, write_xlsx};

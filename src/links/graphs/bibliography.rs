@@ -219,13 +219,11 @@ impl Bibliography {
                 message,
             ));
         }
-        let (ids, id_notes) = table.ids();
+        let (mut ids, id_notes) = table.ids();
         notes.extend(id_notes.iter().map(|note| format!("{}: {note}", table.name)));
-        let mut uses = FxHashMap::<&str, usize>::default();
-        ids.iter().for_each(|id| *uses.entry(id).or_default() += 1);
+        crate::table::make_ids_unique(ids.iter_mut().collect());
         let (mut venues, mut authors) = (Vocabulary::default(), Vocabulary::default());
-        let paper = |(row, id): (usize, &String)| {
-            let id = if uses[id.as_str()] > 1 { format!("{id} (row {})", row + 1) } else { id.clone() };
+        let paper = |(row, id): (usize, String)| {
             let (paper, venue, names) = rows.read(row, id);
             Node {
                 venue: (!venue.is_empty()).then(|| venues.intern(venue)),
@@ -233,7 +231,7 @@ impl Bibliography {
                 ..paper
             }
         };
-        let papers = ids.iter().enumerate().map(paper).collect();
+        let papers = ids.into_iter().enumerate().map(paper).collect();
         let named = |names: Vocabulary| {
             names.words().map(|name| Node { id: name.into(), name: name.into(), ..Node::default() }).collect()
         };

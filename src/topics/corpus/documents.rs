@@ -1,6 +1,5 @@
 //! Turns a table into documents, guessing which column is which.
 
-use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::table::{Table, some_of};
@@ -185,7 +184,7 @@ impl Source {
             }
         };
         let mut documents: Vec<_> = (0..table.row_count()).map(document).collect();
-        let renamed = make_ids_unique(&mut documents);
+        let renamed = crate::table::make_ids_unique(documents.iter_mut().map(|document| &mut document.id).collect());
         if !renamed.is_empty() {
             notes.push(format!(
                 "{}: ids are repeated or missing, so these stand in: {}.",
@@ -201,19 +200,6 @@ impl Source {
         numbered.sort_unstable();
         (self.documents, self.rows) = numbered.into_iter().unzip();
     }
-}
-
-/// Renames every holder of a repeated id, so that a known match can never reach the wrong one. Returns the new ids.
-fn make_ids_unique(documents: &mut [Document]) -> Vec<String> {
-    let mut uses = FxHashMap::<String, usize>::default();
-    documents.iter().for_each(|document| *uses.entry(document.id.clone()).or_default() += 1);
-    let ambiguous =
-        documents.iter_mut().enumerate().filter(|(_, document)| document.id.is_empty() || uses[&document.id] > 1);
-    let rename = |(row, document): (usize, &mut Document)| {
-        document.id = format!("{} (row {})", document.id, row + 1).trim_start().to_owned();
-        document.id.clone()
-    };
-    ambiguous.map(rename).collect()
 }
 
 #[cfg(test)]
