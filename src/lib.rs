@@ -10,7 +10,7 @@
 //! ```
 //! use crossmatch::{Progress, built_in, links, table};
 //!
-//! let read = |text: &str| table::read("", text.as_bytes(), &Default::default()).map(|reading| reading.table);
+//! let read = |text: &str| table::read("a.csv", text.as_bytes(), &Default::default()).map(|reading| reading.table);
 //! let (shops, payees) = (read("name\nBrindle Forge\nHollin Dairy")?, read("payee\nHOLLIN DAIRY")?);
 //! let found = links::link(shops, payees, &built_in::link_scorer(), Default::default(), Progress::silent())?;
 //! assert_eq!((found.links[0].left_row, found.links[0].right_row), (2, 1));

@@ -2,7 +2,8 @@
 
 export async function keepOffline(offer: HTMLElement): Promise<void> {
   const workers = navigator.serviceWorker;
-  const registration = await workers.register("service-worker.js");
+  // Registering again would bring back a worker that has just retired. The browser looks for releases by itself.
+  const registration = await (workers.controller ? workers.ready : workers.register("service-worker.js"));
   let hasRelease = registration.active !== null;
   workers.addEventListener("controllerchange", () => {
     // Every open tab moves on, so that none mixes two releases. Their work is in storage.
