@@ -35,7 +35,7 @@ async function timed(action: () => Promise<unknown>): Promise<string> {
 
 /** Looks in every frame, where Playwright's locators look ever less often. */
 function shown(page: Page, selector: string, text = ""): Promise<unknown> {
-  return page.waitForFunction(`document.querySelector(${JSON.stringify(selector)})?.textContent.includes(${JSON.stringify(text)})`);
+  return page.waitForFunction(([selector, text]) => document.querySelector(selector)?.textContent?.includes(text), [selector, text] as const);
 }
 
 const give = (page: Page, label: string, files: string[]) => page.getByLabel(`Choose a file: ${label}`).setInputFiles(files);

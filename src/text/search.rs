@@ -174,12 +174,23 @@ fn take_sums(postings: &[u32], sums: &mut [u16], taken: &mut Vec<u16>) {
 /// The rows of the `wanted` highest sums above zero, and perhaps of a few more. `sums` must fill whole lanes.
 #[inline(never)]
 fn find_leaders(sums: &[u16], wanted: usize, row_at: &dyn Fn(usize) -> u32, leaders: &mut Vec<u32>) {
-    let mut maxima = [0u16; LANES];
-    for chunk in sums.as_chunks::<LANES>().0 {
-        maxima.iter_mut().zip(chunk).for_each(|(maximum, &sum)| *maximum = sum.max(*maximum));
-    }
+    let lane_maxima = |chunks: &[[u16; LANES]]| {
+        let mut maxima = [0u16; LANES];
+        for chunk in chunks {
+            maxima.iter_mut().zip(chunk).for_each(|(maximum, &sum)| *maximum = sum.max(*maximum));
+        }
+        maxima
+    };
+    // With fewer lanes than leaders there would be no floor, so each part of the sums then has lanes of its own.
+    let parts = if wanted > LANES { wanted.div_ceil(LANES / 4) } else { 1 };
+    let chunks = sums.as_chunks::<LANES>().0;
+    let maxima: Vec<_> = chunks.chunks(chunks.len().div_ceil(parts).max(1)).map(lane_maxima).collect();
     // The highest floor that `wanted` lanes reach, found bit by bit.
-    let reaching = |floor: u16| maxima.iter().map(|&maximum| u16::from(maximum >= floor)).sum::<u16>() as usize;
+    let reaching = |floor: u16| {
+        let in_part =
+            |part: &[u16; LANES]| part.iter().map(|&maximum| u16::from(maximum >= floor)).sum::<u16>() as usize;
+        maxima.iter().map(in_part).sum::<usize>()
+    };
     let raise = |floor: u16, bit: u32| if reaching(floor | 1 << bit) >= wanted { floor | 1 << bit } else { floor };
     let floor = (0..16).rev().fold(0, raise).max(1);
     leaders.clear();
@@ -276,6 +287,21 @@ mod tests {
             let expected = top_k((0..300).map(|row| (row, rows.dot_dense(row as usize, &dense))), 3);
             assert_eq!(found.len(), 3);
             assert!(found.iter().zip(&expected).all(|(a, b)| (a.1 - b.1).abs() < 1e-5));
+        }
+    }
+
+    #[test]
+    fn more_leaders_than_lanes_are_the_best_rows() {
+        let (rows, queries) = (random_rows(3000), random_rows(20));
+        for (query, found) in
+            Index::new(&rows).nearest(&queries, 100, usize::MAX, Progress::silent()).iter().enumerate()
+        {
+            let mut dense = vec![0.0; rows.width()];
+            queries.add_row_to(query, 1.0, &mut dense);
+            let expected = top_k((0..3000).map(|row| (row, rows.dot_dense(row as usize, &dense))), 100);
+            assert_eq!(found.len(), 100);
+            // Sums have 16 bits, which may swap near ties for the last places.
+            assert!(found.iter().zip(&expected).all(|(a, b)| (a.1 - b.1).abs() < 1e-3));
         }
     }
 
