@@ -11,10 +11,18 @@ pub(super) struct Number {
     pub is_whole: bool,
 }
 
+fn unsigned(text: &str) -> &str {
+    let text = text.strip_prefix('(').and_then(|inner| inner.strip_suffix(')')).unwrap_or(text);
+    text.strip_prefix(['-', '+', '−']).or_else(|| text.strip_suffix('-')).unwrap_or(text)
+}
+
+pub(super) fn is_degrees(text: &str) -> bool {
+    unsigned(text).replace(',', ".").parse::<f32>().is_ok_and(|degrees| degrees.abs() <= 180.0)
+}
+
 /// Reads `1,204.5`, `1.204,5`, `1 204`, `(12)`, `12-` and `1e-3`.
 pub(super) fn number(text: &str) -> Option<Number> {
-    let text = text.strip_prefix('(').and_then(|inner| inner.strip_suffix(')')).unwrap_or(text);
-    let text = text.strip_prefix(['-', '+', '−']).or_else(|| text.strip_suffix('-')).unwrap_or(text);
+    let text = unsigned(text);
     if text.contains('e') {
         let is_scientific = text.contains(['.', '+', '-']) && text.parse::<f64>().is_ok();
         return is_scientific.then_some(Number { is_whole: false });
@@ -95,9 +103,7 @@ pub(super) fn is_coordinates(text: &str) -> bool {
     }
     let text = text.trim_start_matches("point").trim_matches(|letter| " ()[]".contains(letter));
     let parts: Vec<&str> = text.split([',', ';', ' ']).filter(|part| !part.is_empty()).take(3).collect();
-    let is_degrees = |part: &&str| {
-        part.split_once('.').is_some_and(|(_, fraction)| fraction.len() > 1)
-            && part.parse::<f32>().is_ok_and(|degrees| degrees.abs() <= 180.0)
-    };
-    parts.len() == 2 && parts.iter().all(is_degrees)
+    let is_exact =
+        |part: &&str| part.split_once('.').is_some_and(|(_, fraction)| fraction.len() > 1) && is_degrees(part);
+    parts.len() == 2 && parts.iter().all(is_exact)
 }

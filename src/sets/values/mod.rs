@@ -88,7 +88,7 @@ impl ValueType {
         self.marks(cell)
             || match self {
                 Self::Percentage | Self::Money | Self::Quantity | Self::Duration => figures::number(text).is_some(),
-                Self::Coordinates => text.replace(',', ".").parse::<f32>().is_ok_and(|degrees| degrees.abs() <= 180.0),
+                Self::Coordinates => figures::is_degrees(text),
                 Self::Date => {
                     calendar::is_compact_date(text) || calendar::is_year(text) || calendar::is_day_number(text)
                 }
@@ -339,7 +339,8 @@ impl Column<'_> {
         use ValueType::*;
         // Half of the American states' codes are also countries', so nearly all cells must be.
         let is_country = self.marked(CountryCode) >= 0.9 && (self.distinct() > 2 || !self.hints.has_name);
-        if is_country || (self.named_as(CountryCode) && self.cells.iter().all(|cell| cell.text.len() <= 3)) {
+        let is_short = |cell: &Cell| cell.folded.trim_end_matches('.').len() <= 3;
+        if is_country || (self.named_as(CountryCode) && self.cells.iter().all(is_short)) {
             return Some(CountryCode);
         }
         if self.marked(CurrencyCode) >= 0.9 {
