@@ -18,7 +18,9 @@ const FILES = {
 
 function installsAndRuns(...source) {
   const folder = newFolder();
-  run(folder, "cargo", "install", "--locked", "--debug", "--root", folder, ...source);
+  // Settings of its own, or Cargo may take the checkout's build for a build of this source.
+  const settings = ["--debug", "--config", "profile.dev.package.crossmatch.opt-level=0"];
+  run(folder, "cargo", "install", "--locked", ...settings, "--root", folder, ...source);
   for (const [name, text] of Object.entries(FILES)) writeFileSync(join(folder, name), text);
   const crossmatch = (...args) => run(folder, join(folder, "bin/crossmatch"), ...args);
   assert.match(crossmatch("link", "shops.csv", "payees.csv"), /\n3,1,/);
