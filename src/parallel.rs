@@ -38,6 +38,22 @@ pub(crate) fn both<T: Send>(work: impl Fn(usize) -> T + Sync + Send) -> [T; 2] {
     map(0..2, work).try_into().ok().expect("one result for each side")
 }
 
+/// Does two different pieces of work.
+pub(crate) fn join<A: Send, B: Send>(first: impl FnOnce() -> A + Send, second: impl FnOnce() -> B + Send) -> (A, B) {
+    #[cfg(feature = "threads")]
+    return rayon::join(first, second);
+    #[cfg(not(feature = "threads"))]
+    (apart(first), apart(second))
+}
+
+/// Sorts numbers.
+pub(crate) fn sort(numbers: &mut [u128]) {
+    #[cfg(feature = "threads")]
+    rayon::slice::ParallelSliceMut::par_sort_unstable(numbers);
+    #[cfg(not(feature = "threads"))]
+    numbers.sort_unstable();
+}
+
 /// Maps the blocks of at most `length` indices that make up `0..count`, in order.
 pub(crate) fn map_blocks<S, T: Send>(
     count: usize,

@@ -21,6 +21,17 @@ function text(name: string, value: unknown): string {
   return value;
 }
 
+export function unpackMatches({ ids, numbers, scores, accepted, notes }: engine.PackedMatches): engine.Matches {
+  const matches = Array.from(scores, (score, at) => ({
+    leftId: ids[numbers[3 * at]!]!,
+    rightId: ids[numbers[3 * at + 1]!]!,
+    rank: numbers[3 * at + 2]!,
+    score,
+    accepted: accepted.length > 0 ? accepted[at] === 1 : undefined,
+  }));
+  return { matches, notes };
+}
+
 /** A fitted topic model. Get one from `fitTopics` or `loadTopics`. */
 export class TopicModel {
   readonly #name: string;
@@ -102,7 +113,7 @@ export class TopicModel {
 
   /** The best matches of every left document, known pairs left out. */
   async matchAll({ top = 10, ...options }: { top?: number } & CallOptions = {}): Promise<engine.Matches> {
-    return callLong("matchAll", [await this.#whole(options), wholeNumber("top", top)], options);
+    return unpackMatches(await callLong("matchAll", [await this.#whole(options), wholeNumber("top", top)], options));
   }
 
   /** The figures of a radar chart of these groups, with each one's facts, rivals and years. */

@@ -2,7 +2,7 @@ import type { DocumentColumns, Matches, TopicOptions } from "../generated/topics
 import { type CallOptions, split, wholeNumber } from "./runtime/options.js";
 import { load } from "./runtime/platform.js";
 import { bytesOf, type TableInput, tableJson } from "./tables.js";
-import { TopicModel, topicsEngine } from "./topic-model.js";
+import { TopicModel, topicsEngine, unpackMatches } from "./topic-model.js";
 
 export type {
   CompareOptions,
@@ -64,7 +64,7 @@ export async function matchDocuments(
   { top = 10, ...options }: FitOptions & { top?: number } = {},
 ): Promise<Matches> {
   const { tables, settings, callOptions, run } = prepare(left, right, options);
-  return run("matchDocuments", [tables, settings, wholeNumber("top", top)], callOptions);
+  return unpackMatches(await run("matchDocuments", [tables, settings, wholeNumber("top", top)], callOptions));
 }
 
 /** Which column a fit would take for each role. An empty name means none. */

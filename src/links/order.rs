@@ -4,7 +4,7 @@
 pub fn sort_by_number<T: Clone>(items: &mut [T], key: impl Fn(&T) -> u64) {
     if items.len() > 1 {
         let mut keys: Vec<u128> = (0..).zip(&*items).map(|(place, item)| u128::from(key(item)) << 64 | place).collect();
-        keys.sort_unstable();
+        crate::parallel::sort(&mut keys);
         let unsorted = items.to_vec();
         items.iter_mut().zip(keys).for_each(|(item, key)| *item = unsorted[key as usize].clone());
     }

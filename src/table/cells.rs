@@ -94,7 +94,8 @@ impl Table {
         let Some(column) = self.find_column("id") else {
             return ((1..=self.row_count()).map(|row| row.to_string()).collect(), Vec::new());
         };
-        let (mut seen, mut reported) = (FxHashSet::default(), FxHashSet::default());
+        let mut seen = FxHashSet::with_capacity_and_hasher(self.row_count(), Default::default());
+        let mut reported = FxHashSet::default();
         let (mut ids, mut missing, mut repeated) = (Vec::new(), Vec::new(), Vec::new());
         for (row, id) in (1..).zip(self.column(column)) {
             if id.trim().is_empty() {

@@ -10,8 +10,8 @@ use crate::math::top_k;
 use crate::{Progress, parallel};
 
 const QUERIES_PER_REPORT: usize = 4096;
-/// Where some terms were left out, at least this many more rows than asked for are scored exactly.
-const RUNNERS_UP: usize = 8;
+/// Where some terms were left out, as many rows again as were asked for are scored exactly, within these bounds.
+const RUNNERS_UP: (usize, usize) = (8, 20);
 /// By the Cauchy-Schwarz inequality, no sum passes this share of its range, but for rounding.
 const HEADROOM: f32 = 0.7;
 /// Scores are dealt into this many lanes, whose maxima tell how high a score must be to lead.
@@ -79,7 +79,7 @@ impl<'a> Index<'a> {
     fn search(&self, query: Row, k: usize, budget: usize, scratch: &mut Scratch) -> Vec<(u32, f32)> {
         let Scratch { terms, sums, met, met_sums, leaders, probe } = scratch;
         let (spent, is_complete) = self.choose_terms(query, budget, terms);
-        let wanted = k.saturating_add(if is_complete { 2 } else { k.max(RUNNERS_UP) });
+        let wanted = k.saturating_add(if is_complete { 2 } else { k.clamp(RUNNERS_UP.0, RUNNERS_UP.1) });
         let chosen = terms.iter().map(|&key| {
             let list = self.list(query.0[key as u32 as usize]);
             (&list[..list.len().min(budget)], query.1[key as u32 as usize])

@@ -4,14 +4,12 @@ use ndarray::Array2;
 
 use super::corpus::{Corpus, Pairs, Side};
 use super::fit;
-use super::rank::shortlist::{BUDGET, MOST_WITHHELD, is_worth_an_index, shortlist_length};
+use super::rank::shortlist::{BUDGET, MOST_WITHHELD, in_batches, is_worth_an_index, shortlist_length};
 use super::rank::{Evidence, Query};
 use crate::math::{dot, top_k};
 use crate::text::{Index, SparseRows};
 use crate::{Progress, parallel};
 
-/// Queries between two reports of progress.
-const BATCH: usize = 1024;
 /// The index knows only each candidate's largest topics, and is asked only about the query's.
 const INDEXED_TOPICS: usize = 5;
 const SOUGHT_TOPICS: usize = 10;
@@ -89,15 +87,12 @@ impl TopicVectors {
         let rows =
             is_worth_an_index(documents.len(), count, top).then(|| self.sparse(corpus, to, open, INDEXED_TOPICS));
         let index = rows.as_ref().map(Index::new);
-        let mut results = Vec::with_capacity(documents.len());
-        for batch in documents.chunks(BATCH) {
-            let first = results.len();
-            progress.report("Ranking matches", first as f32 / documents.len() as f32);
+        in_batches(documents, index.is_some(), progress, |first, batch| {
             let shortlists = index.as_ref().map(|index| {
                 let queries = self.sparse(corpus, from, batch.iter().copied().map(Some), SOUGHT_TOPICS);
                 index.nearest(&queries, 5 * shortlist_length(top), BUDGET, Progress::silent())
             });
-            results.extend(parallel::map(0..batch.len(), |at| {
+            parallel::map(0..batch.len(), |at| {
                 let query = Query::of_document(corpus, from, batch[at]);
                 let shortlisted =
                     shortlists.as_ref().filter(|_| evidence.withheld(corpus, &query).len() <= MOST_WITHHELD);
@@ -108,8 +103,7 @@ impl TopicVectors {
                 });
                 let ranked = shortlisted.filter(|ranked| ranked.len() == top);
                 then(first + at, ranked.unwrap_or_else(|| self.rank(corpus, evidence, &query, &[], top)))
-            }));
-        }
-        results
+            })
+        })
     }
 }

@@ -161,7 +161,8 @@ impl Matcher {
             .transpose()?;
         let progress = progress.part(if decision.is_some() { 0.7 } else { 0.0 }, 1.0);
         let evidence = self.evidence(corpus, Side::Left);
-        let mut queries = left.in_given_order();
+        // In order of content, neighbouring queries read many of the same postings.
+        let mut queries: Vec<u32> = (0..left.len() as u32).collect();
         queries.retain(|&query| decision.is_none() || evidence.partners.columns(query as usize).is_empty());
 
         let matches_of = |index: usize, mut ranked: Vec<(u32, f32)>| {
@@ -183,7 +184,9 @@ impl Matcher {
                 .rank_each(corpus, evidence, &queries, top, progress, |at, best, _| matches_of(at, best)),
             _ => self.topic_vectors(corpus, shares).rank_each(corpus, evidence, &queries, top, progress, matches_of),
         };
-        Ok(matches.into_iter().flatten().collect())
+        let mut by_row: Vec<_> = queries.iter().map(|&query| left.rows[query as usize]).zip(matches).collect();
+        by_row.sort_unstable_by_key(|&(row, _)| row);
+        Ok(by_row.into_iter().flat_map(|(_, matches)| matches).collect())
     }
 }
 

@@ -1,5 +1,6 @@
 //! `crossmatch link` and `crossmatch dedupe`
 
+use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 
 use crossmatch::links::{
@@ -7,6 +8,7 @@ use crossmatch::links::{
 };
 use crossmatch::table::Table;
 use crossmatch::{Result, built_in};
+use serde_json::Value;
 
 use crate::input::{self, Input};
 use crate::output::{self, Output, figure};
@@ -111,7 +113,8 @@ impl Settings {
         if let Some(file) = &self.save {
             output::write_file(file, &linkage.learned().to_bytes())?;
         }
-        self.write(&linkage, files.len() == 1)
+        // The program ends here, and freeing a large job piece by piece would take seconds.
+        self.write(&ManuallyDrop::new(linkage), files.len() == 1)
     }
 
     fn write(&self, linkage: &Linkage, is_dedupe: bool) -> Result<()> {
@@ -127,26 +130,22 @@ impl Settings {
             return self.output.records(&["row", "id", "cluster"], rows);
         }
         let links = linkage.links().links;
-        let mut columns = vec!["left_row", "right_row", "left_id", "right_id", "probability"];
-        let mut rows: Vec<Vec<serde_json::Value>> = (links.iter().cloned())
-            .map(|link| {
-                vec![
-                    link.left_row.into(),
-                    link.right_row.into(),
-                    link.left_id.into(),
-                    link.right_id.into(),
-                    figure(link.probability),
-                ]
-            })
-            .collect();
+        let mut reasons = Vec::new();
         if self.explain {
-            columns.extend(["for", "against"]);
             let explainer = linkage.explainer();
-            for (row, link) in rows.iter_mut().zip(&links) {
+            for link in &links {
                 let explanation = explainer.explain([link.left_row, link.right_row])?;
-                row.extend([true, false].map(|supports| explanation.in_words(supports).into()));
+                reasons.push([true, false].map(|supports| explanation.in_words(supports)));
             }
         }
+        let mut reasons = reasons.into_iter();
+        let mut columns = vec!["left_row", "right_row", "left_id", "right_id", "probability"];
+        columns.extend(["for", "against"].iter().filter(|_| self.explain));
+        let rows = links.into_iter().map(|link| {
+            let (rows, ids) = ([link.left_row, link.right_row].map(Value::from), [link.left_id, link.right_id]);
+            let reasons = reasons.next().into_iter().flatten().map(Value::from);
+            rows.into_iter().chain(ids.map(Value::from)).chain([figure(link.probability)]).chain(reasons)
+        });
         self.output.records(&columns, rows)
     }
 }

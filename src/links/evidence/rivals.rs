@@ -92,8 +92,10 @@ fn add_rivals(
     features: &mut [f32],
 ) {
     let pairs = &candidates.pairs;
-    let by_base = leaders(records.count(), pairs, |pair| measures[pair][measure::BASE]);
-    let graph = Graph::new(records.count(), pairs);
+    let (by_base, graph) = parallel::join(
+        || leaders(records.count(), pairs, |pair| measures[pair][measure::BASE]),
+        || Graph::new(records.count(), pairs),
+    );
     let tops = parallel::map(0..records.count(), |record| {
         let mut tops = [[0.0f32; 4]; measure::COUNT];
         for pair in graph.pairs_of(record as u32) {

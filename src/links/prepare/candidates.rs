@@ -141,13 +141,13 @@ impl Candidates {
                 list
             }));
         }
-        let nearest: Vec<[f32; 4]> =
-            lists.iter().map(|list| std::array::from_fn(|rank| list.get(rank).map_or(0.0, |entry| entry.1))).collect();
+        let nearest: Vec<[f32; 4]> = parallel::map(0..lists.len(), |record| {
+            std::array::from_fn(|rank| lists[record].get(rank).map_or(0.0, |entry| entry.1))
+        });
 
-        let mut pairs = Vec::new();
-        for (record, list) in (0u32..).zip(&lists) {
+        let choose = |pairs: &mut Vec<_>, record: u32| {
             let quota = quotas[records.side_of(record)];
-            for (rank, &(other, cosine)) in list.iter().take(quota).enumerate() {
+            for (rank, &(other, cosine)) in lists[record as usize].iter().take(quota).enumerate() {
                 let [own_share, other_share] = [record, other].map(|end| cosine / nearest[end as usize][0].max(cosine));
                 let is_wanted = match rank {
                     0 => quota > 3 || other_share > 0.45 || cosine > 0.4,
@@ -158,9 +158,14 @@ impl Candidates {
                     pairs.push(([record.min(other), record.max(other)], cosine));
                 }
             }
-        }
-        drop(lists);
-        sort_by_number(&mut pairs, |pair| pair_key(pair.0));
+        };
+        let of_block = |(): &mut (), block: std::ops::Range<usize>| {
+            let mut pairs = Vec::new();
+            block.for_each(|record| choose(&mut pairs, record as u32));
+            pairs
+        };
+        let mut pairs = parallel::map_blocks(lists.len(), 4096, || (), of_block).concat();
+        parallel::join(|| drop(lists), || sort_by_number(&mut pairs, |pair| pair_key(pair.0)));
         pairs.dedup_by_key(|pair| pair.0);
         let (pairs, cosines) = pairs.into_iter().unzip();
         Self { pairs, cosines, nearest, chance, vectors }

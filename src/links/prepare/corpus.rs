@@ -192,7 +192,7 @@ impl Side {
         cells.filter(|(_, column)| !column.is_id).map(|(cell, _)| cell)
     }
 
-    /// Cells are split on all threads, and their words numbered on one.
+    /// Cells are split and looked up on all threads, and new words numbered on one.
     fn tokenise(
         &mut self,
         table: &Table,
@@ -209,7 +209,7 @@ impl Side {
                 let mut words = Words::default();
                 for &row in &rows[block] {
                     for ((cell, column), &is_wanted) in table.row(row as usize).zip(&self.columns).zip(is_wanted) {
-                        words.add_cell(splitter, if is_wanted { cell } else { "" }, column.date_order);
+                        words.add_cell(splitter, lexicon, if is_wanted { cell } else { "" }, column.date_order);
                     }
                 }
                 words
@@ -264,9 +264,12 @@ impl Side {
     }
 }
 
-/// The words of some whole rows, end to end.
+/// The words of some whole rows.
 #[derive(Default)]
 struct Words {
+    /// `None` for a word that the lexicon lacked.
+    tokens: Vec<Option<u32>>,
+    /// Those words, end to end.
     text: String,
     ends: Vec<usize>,
     /// How many words each cell has.
@@ -274,30 +277,39 @@ struct Words {
 }
 
 impl Words {
-    fn add_cell(&mut self, splitter: &mut Splitter, cell: &str, date_order: Option<DateOrder>) {
-        let first = self.ends.len();
+    fn add_cell(&mut self, splitter: &mut Splitter, lexicon: &Lexicon, cell: &str, date_order: Option<DateOrder>) {
+        let first = self.tokens.len();
         let mut overflow: Option<Digest> = None;
         splitter.split(cell, date_order, &mut |word| {
-            if self.ends.len() < first + TOKENS_PER_CELL {
-                self.text.push_str(word);
-                self.ends.push(self.text.len());
+            if self.tokens.len() < first + TOKENS_PER_CELL {
+                self.add_word(lexicon, word);
             } else {
                 word.hash(overflow.get_or_insert_default());
             }
         });
         // One made-up word stands for the rest of a long cell, so that cells which differ there are not equal.
         if let Some(rest) = overflow {
-            self.text.extend((0..8).map(|place| char::from(b'a' + (rest.finish() / 26u64.pow(place) % 26) as u8)));
+            let letters = (0..8).map(|place| char::from(b'a' + (rest.finish() / 26u64.pow(place) % 26) as u8));
+            self.add_word(lexicon, &letters.collect::<String>());
+        }
+        self.counts.push(self.tokens.len() - first);
+    }
+
+    fn add_word(&mut self, lexicon: &Lexicon, word: &str) {
+        let token = lexicon.id(word);
+        self.tokens.push(token);
+        if token.is_none() {
+            self.text.push_str(word);
             self.ends.push(self.text.len());
         }
-        self.counts.push(self.ends.len() - first);
     }
 
     /// Appends the cells as tokens. `totals` counts each column's filled cells, its tokens, and its cells of one number.
     #[inline(never)]
     fn number(&self, lexicon: &mut Lexicon, tokens: &mut Vec<u32>, starts: &mut Vec<u32>, totals: &mut [[usize; 3]]) {
         let (mut start, mut first) = (0, tokens.len());
-        tokens.extend(self.ends.iter().map(|&end| lexicon.intern(&self.text[std::mem::replace(&mut start, end)..end])));
+        let mut new = self.ends.iter().map(|&end| lexicon.intern(&self.text[std::mem::replace(&mut start, end)..end]));
+        tokens.extend(self.tokens.iter().filter_map(|token| token.or_else(|| new.next())));
         for row in self.counts.chunks(totals.len()) {
             for (&count, [filled, all, numbers]) in row.iter().zip(totals.iter_mut()) {
                 *filled += usize::from(count > 0);

@@ -63,6 +63,21 @@ struct ValueCounts {
 }
 
 impl ValueCounts {
+    fn new(job: &Job, field: usize, links: &[(usize, f32)]) -> Self {
+        let examples: Vec<_> =
+            links.iter().filter_map(|&(pair, weight)| Some((values_of(job, pair, field)?, weight))).collect();
+        let mut counts = Self::default();
+        for &(values, weight) in &examples {
+            (0..2).for_each(|side| *counts.alone[side].entry(values[side]).or_default() += weight);
+            *counts.together.entry(values).or_default() += weight;
+        }
+        let mut usual = Share::default();
+        for &(values, weight) in &examples {
+            counts.association(values, weight).inspect(|&association| usual.add(weight, association));
+        }
+        Self { usual: usual.or(0.0), ..counts }
+    }
+
     fn association(&self, values: [u64; 2], own: f32) -> Option<f32> {
         let count = |side: usize| self.alone[side].get(&values[side]).map_or(0.0, |count| count - own);
         let rarer = count(0).min(count(1));
@@ -88,73 +103,16 @@ impl<'a> Habits<'a> {
     /// From each candidate pair's probability, and its weight as an example of a link.
     pub fn learn(job: &'a Job, probabilities: &[f32], confidence: &[f32]) -> Self {
         let weights = (0..confidence.len()).map(|pair| (pair, [confidence[pair], (1.0 - probabilities[pair]).powi(2)]));
-        let links = || confidence.iter().copied().enumerate().filter(|link| link.1 > 0.0);
-        let (mut corroboration, mut support) = (vec![Share::default(); job.fields.len()], Share::default());
-        for (pair, levels) in
-            job.evidence.levels.rows().into_iter().enumerate().filter(|pair| pair.1[0] != Agreement::Blank)
-        {
-            let key = job.evidence.measures[pair][measure::KEY];
-            for (field, &level) in levels.iter().enumerate().skip(1).filter(|field| *field.1 != Agreement::Blank) {
-                corroboration[field].add(f32::from(level == Agreement::Equal), f32::from(key > 0.4));
-                support.add(
-                    confidence[pair] * key * key * job.fields[field].weight,
-                    f32::from(level <= Agreement::Similar),
-                );
-            }
-        }
-        let mut habits = Self {
-            job,
-            levels: LevelCounts::new(job, weights),
-            values: Vec::new(),
-            tokens: vec![[0.0; 2]; job.corpus.lexicon.token_count()],
-            stray_rate: 0.0,
-            corroboration: corroboration.into_iter().map(|share| share.or(1.0)).collect(),
-            support: support.or(0.5),
-        };
+        let links: Vec<_> = confidence.iter().copied().enumerate().filter(|link| link.1 > 0.0).collect();
         let repeating = (0..job.fields.len().min(VALUE_FIELDS)).filter(|&field| job.fields[field].distinct_share < 0.5);
         let repeating: Vec<usize> = repeating.collect();
-        habits.values = parallel::map(0..repeating.len(), |at| {
-            let field = repeating[at];
-            let examples: Vec<_> =
-                links().filter_map(|(pair, weight)| Some((habits.values(pair, field)?, weight))).collect();
-            let mut counts = ValueCounts::default();
-            for &(values, weight) in &examples {
-                (0..2).for_each(|side| *counts.alone[side].entry(values[side]).or_default() += weight);
-                *counts.together.entry(values).or_default() += weight;
-            }
-            let mut usual = Share::default();
-            for &(values, weight) in &examples {
-                counts.association(values, weight).inspect(|&association| usual.add(weight, association));
-            }
-            counts.usual = usual.or(0.0);
-            (field, counts)
-        });
-        let mut keys = Vec::new();
-        for (pair, weight) in links() {
-            keys.clear();
-            (0..2).for_each(|side| keys.extend(habits.cell(pair, 0, side).map(u64::from)));
-            keys.sort_unstable();
-            keys.dedup();
-            keys.iter().for_each(|&token| habits.tokens[token as usize][0] += weight);
-            habits.strays(pair).for_each(|token| habits.tokens[token][1] += weight);
-        }
-        let [seen, stray] = habits.tokens.iter().fold([2.0, 0.4], |sum, count| [sum[0] + count[0], sum[1] + count[1]]);
-        habits.stray_rate = stray / seen;
-        habits
-    }
-
-    fn cell(&self, pair: usize, field: usize, side: usize) -> impl Iterator<Item = u32> + Clone + use<'a> {
-        let job = self.job;
-        job.corpus.side(side).cells(job.records.row(job.evidence.pairs[pair][side]), &job.fields[field].columns[side])
-    }
-
-    fn strays(&self, pair: usize) -> impl Iterator<Item = usize> + use<'a> {
-        self.job.evidence.strays[pair].iter().flatten().map(|token| token.get() as usize - 1)
-    }
-
-    fn values(&self, pair: usize, field: usize) -> Option<[u64; 2]> {
-        let is_filled = self.job.evidence.levels[(pair, field)] != Agreement::Blank;
-        is_filled.then(|| [0, 1].map(|side| hash_of(self.cell(pair, field, side))))
+        let of_field = |at: usize| (repeating[at], ValueCounts::new(job, repeating[at], &links));
+        let ((levels, (corroboration, support)), (tokens, values)) = parallel::join(
+            || (LevelCounts::new(job, weights), corroboration_and_support(job, confidence)),
+            || parallel::join(|| token_counts(job, &links), || parallel::map(0..repeating.len(), of_field)),
+        );
+        let [seen, stray] = tokens.iter().fold([2.0, 0.4], |sum, count| [sum[0] + count[0], sum[1] + count[1]]);
+        Self { job, levels, values, tokens, stray_rate: stray / seen, corroboration, support }
     }
 
     /// The first is the sum of the fields' weights. `own` is the pair's weight as an example.
@@ -167,12 +125,14 @@ impl<'a> Habits<'a> {
         let key_tail = self.levels.weigh(0, self.job.evidence.levels[(pair, 0)], own).1;
         let mut oddest = 0.0f32;
         for (field, counts) in &self.values {
-            if let Some(association) = self.values(pair, *field).and_then(|values| counts.association(values, own)) {
+            if let Some(association) =
+                values_of(self.job, pair, *field).and_then(|values| counts.association(values, own))
+            {
                 oddest = oddest.min(counts.usual * (association / counts.usual.max(0.01)).ln());
             }
         }
         let [mut most_surprising, mut surprise] = [0.0f32; 2];
-        for token in self.strays(pair) {
+        for token in strays_of(self.job, pair) {
             let [seen, stray] = self.tokens[token].map(|count| (count - own).max(0.0));
             let value = -((stray + 2.0 * self.stray_rate) / (seen + 2.0)).min(1.0).ln();
             (most_surprising, surprise) = (most_surprising.max(value), surprise + value);
@@ -206,4 +166,44 @@ impl<'a> Habits<'a> {
             self.support,
         ]
     }
+}
+
+fn corroboration_and_support(job: &Job, confidence: &[f32]) -> (Vec<f32>, f32) {
+    let (mut corroboration, mut support) = (vec![Share::default(); job.fields.len()], Share::default());
+    let rows = job.evidence.levels.rows().into_iter().enumerate();
+    for (pair, levels) in rows.filter(|(_, levels)| levels[0] != Agreement::Blank) {
+        let key = job.evidence.measures[pair][measure::KEY];
+        for (field, &level) in levels.iter().enumerate().skip(1).filter(|field| *field.1 != Agreement::Blank) {
+            corroboration[field].add(f32::from(level == Agreement::Equal), f32::from(key > 0.4));
+            let weight = confidence[pair] * key * key * job.fields[field].weight;
+            support.add(weight, f32::from(level <= Agreement::Similar));
+        }
+    }
+    (corroboration.into_iter().map(|share| share.or(1.0)).collect(), support.or(0.5))
+}
+
+fn token_counts(job: &Job, links: &[(usize, f32)]) -> Vec<[f32; 2]> {
+    let (mut counts, mut keys) = (vec![[0.0; 2]; job.corpus.lexicon.token_count()], Vec::new());
+    for &(pair, weight) in links {
+        keys.clear();
+        (0..2).for_each(|side| keys.extend(cell_of(job, pair, 0, side).map(u64::from)));
+        keys.sort_unstable();
+        keys.dedup();
+        keys.iter().for_each(|&token| counts[token as usize][0] += weight);
+        strays_of(job, pair).for_each(|token| counts[token][1] += weight);
+    }
+    counts
+}
+
+fn cell_of(job: &Job, pair: usize, field: usize, side: usize) -> impl Iterator<Item = u32> + Clone {
+    job.corpus.side(side).cells(job.records.row(job.evidence.pairs[pair][side]), &job.fields[field].columns[side])
+}
+
+fn strays_of(job: &Job, pair: usize) -> impl Iterator<Item = usize> {
+    job.evidence.strays[pair].iter().flatten().map(|token| token.get() as usize - 1)
+}
+
+fn values_of(job: &Job, pair: usize, field: usize) -> Option<[u64; 2]> {
+    let is_filled = job.evidence.levels[(pair, field)] != Agreement::Blank;
+    is_filled.then(|| [0, 1].map(|side| hash_of(cell_of(job, pair, field, side))))
 }

@@ -65,12 +65,15 @@ impl<'a> Standings<'a> {
     pub fn new(job: &'a Job, logits: &'a [f32]) -> Self {
         let (records, pairs, measures) = (&job.records, &job.evidence.pairs, &job.evidence.measures);
         let probabilities: Vec<f32> = logits.iter().map(|&logit| sigmoid(logit)).collect();
-        let by_logit = leaders(records.count(), pairs, |pair| logits[pair]);
         let has_key = |pair: usize| job.evidence.levels[(pair, 0)] != Agreement::Blank;
-        let [by_base, by_key] = parallel::both(|which| match which {
-            0 => leaders(records.count(), pairs, |pair| measures[pair][measure::BASE]),
-            _ => leaders(records.count(), pairs, |pair| f32::from(has_key(pair)) * measures[pair][measure::KEY]),
-        });
+        let by_measures = || {
+            parallel::both(|which| match which {
+                0 => leaders(records.count(), pairs, |pair| measures[pair][measure::BASE]),
+                _ => leaders(records.count(), pairs, |pair| f32::from(has_key(pair)) * measures[pair][measure::KEY]),
+            })
+        };
+        let (by_logit, [by_base, by_key]) =
+            parallel::join(|| leaders(records.count(), pairs, |pair| logits[pair]), by_measures);
         let leads = |pair: usize| pairs[pair].map(|record| by_logit[record as usize].is_led_by(pair));
         let is_mutual = |pair: usize| leads(pair) == [true; 2];
         let kept: Vec<usize> = (0..pairs.len()).filter(|&pair| logits[pair] > HOPELESS || is_mutual(pair)).collect();
@@ -152,7 +155,7 @@ impl<'a> Standings<'a> {
         ];
         let mut standings = Self {
             job,
-            freedom: freedom(records.count(), &kept_pairs, &kept.iter().map(|&pair| logits[pair]).collect::<Vec<_>>()),
+            freedom: Vec::new(),
             is_mutual: kept.iter().map(|&pair| is_mutual(pair)).collect(),
             logits,
             probabilities,
@@ -166,8 +169,11 @@ impl<'a> Standings<'a> {
             of_pairs: Vec::new(),
         };
         let graph = job.corpus.is_single().then(|| Graph::new(records.count(), &standings.kept_pairs));
-        standings.of_pairs =
-            parallel::map(0..standings.kept.len(), |at| standings.of_pair(at, &decoys, graph.as_ref()));
+        let kept_logits: Vec<f32> = standings.kept.iter().map(|&pair| logits[pair]).collect();
+        (standings.freedom, standings.of_pairs) = parallel::join(
+            || freedom(records.count(), &standings.kept_pairs, &kept_logits),
+            || parallel::map(0..standings.kept.len(), |at| standings.of_pair(at, &decoys, graph.as_ref())),
+        );
         standings
     }
 

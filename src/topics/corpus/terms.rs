@@ -1,7 +1,7 @@
 //! From text to terms: folded, stemmed words, less the stop words.
 
 use pagefind_stem::{Algorithm, Stemmer};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::{Source, stop_words};
@@ -105,20 +105,21 @@ impl Terms {
 }
 
 /// Reads a corpus, analysing each distinct spelling once.
-pub(super) struct TermCounter<'a> {
+pub(super) struct TermCounter {
     analyzer: Analyzer,
     stems: Vocabulary,
+    spellings: Vocabulary,
     /// Each spelling's term, and how often it was seen.
-    spellings: FxHashMap<&'a str, (u32, u32)>,
+    seen: Vec<(u32, u32)>,
 }
 
-impl<'a> TermCounter<'a> {
+impl TermCounter {
     pub fn new(analyzer: Analyzer) -> Self {
-        Self { analyzer, stems: Vocabulary::default(), spellings: FxHashMap::default() }
+        Self { analyzer, stems: Vocabulary::default(), spellings: Vocabulary::default(), seen: Vec::new() }
     }
 
     #[inline(never)]
-    pub fn read(&mut self, text: &'a str, sequence: &mut Vec<u32>) {
+    pub fn read(&mut self, text: &str, sequence: &mut Vec<u32>) {
         let mut previous_end = 0;
         for word in words(text) {
             if word.start > previous_end + 1 {
@@ -126,10 +127,11 @@ impl<'a> TermCounter<'a> {
             }
             previous_end = word.end;
             let spelling = &text[word];
-            let (term, uses) = self
-                .spellings
-                .entry(spelling)
-                .or_insert_with(|| (self.analyzer.stem(spelling).map_or(BREAK, |stem| self.stems.intern(&stem)), 0));
+            let number = self.spellings.intern(spelling) as usize;
+            if number == self.seen.len() {
+                self.seen.push((self.analyzer.stem(spelling).map_or(BREAK, |stem| self.stems.intern(&stem)), 0));
+            }
+            let (term, uses) = &mut self.seen[number];
             *uses += 1;
             sequence.push(*term);
         }
@@ -144,7 +146,8 @@ impl<'a> TermCounter<'a> {
         let renumbered: Vec<u32> = self.stems.words().filter_map(|stem| stems.id(stem)).collect();
 
         let mut commonest = vec![(0, ""); stems.len()];
-        for (&spelling, &(term, uses)) in self.spellings.iter().filter(|(_, (term, _))| *term != BREAK) {
+        for (spelling, &(term, uses)) in self.spellings.words().zip(&self.seen).filter(|(_, (term, _))| *term != BREAK)
+        {
             let best = &mut commonest[renumbered[term as usize] as usize];
             *best = (*best).max((uses, spelling));
         }

@@ -2,16 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::shortlist::{Pool, is_worth_an_index};
+use super::shortlist::{Pool, in_batches, is_worth_an_index};
 use super::{Evidence, Query, SIGNALS, Scores, Signal};
 use crate::math::top_k;
 use crate::topics::corpus::Corpus;
 use crate::{Progress, parallel};
 
 pub(super) type Weights = [f32; SIGNALS];
-
-/// Queries between two reports of progress, and between two calls of the index.
-const BATCH: usize = 2048;
 
 /// How signals become a score, for queries from one side.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -68,14 +65,11 @@ impl Blend {
         let is_large = is_worth_an_index(documents.len(), evidence.open.len(), top);
         let pool = is_large.then(|| Pool::new(corpus, evidence, self));
         let pool = pool.as_ref().map(|pool| (pool, pool.indexes()));
-        let mut results = Vec::with_capacity(documents.len());
-        for batch in documents.chunks(if is_large { BATCH } else { BATCH / 8 }) {
-            let first = results.len();
-            progress.report("Ranking matches", first as f32 / documents.len() as f32);
+        in_batches(documents, is_large, progress, |first, batch| {
             let queries: Vec<Query> = batch.iter().map(|&at| Query::of_document(corpus, evidence.from, at)).collect();
             let lists = pool.as_ref().map(|(pool, indexes)| (pool, pool.shortlists(indexes, &queries, top)));
             let scratch = || (Scores::new(corpus), pool.as_ref().map(|(pool, _)| pool.lanes()));
-            results.extend(parallel::map_with(0..batch.len(), scratch, |(scores, lanes), at| {
+            parallel::map_with(0..batch.len(), scratch, |(scores, lanes), at| {
                 let (query, shortcut) = (&queries[at], lists.as_ref().zip(lanes.as_mut()));
                 let ranked = match shortcut
                     .is_some_and(|((pool, lists), lanes)| pool.score(query, &lists[at], top, lanes, scores))
@@ -84,9 +78,8 @@ impl Blend {
                     false => self.rank(corpus, evidence, query, top, scores),
                 };
                 then(first + at, ranked, scores)
-            }));
-        }
-        results
+            })
+        })
     }
 
     fn best(&self, weights: Weights, top: usize, scores: &Scores) -> Vec<(u32, f32)> {

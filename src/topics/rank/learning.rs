@@ -84,12 +84,14 @@ impl Example {
         let match_count = Some(chosen.len()).filter(|&count| count > 0)?;
         chosen.extend::<Vec<_>>(open(rejected, REJECTED_WEIGHT.ln()));
 
-        let is_other =
-            |candidate: &u32| hidden.binary_search(candidate).is_err() && rejected.binary_search(candidate).is_err();
-        let mut others: Vec<_> = scores.blended(&[1.0; SIGNALS]).filter(|(candidate, _)| is_other(candidate)).collect();
+        let mut is_taken = vec![false; scores.open.len()];
+        hidden.iter().chain(rejected).for_each(|&candidate| is_taken[candidate as usize] = true);
+        let mut others = Vec::with_capacity(is_taken.len());
+        others.extend(scores.blended(&[1.0; SIGNALS]).filter(|other| !is_taken[other.0 as usize]));
         let mut rivals = top_k(others.iter().copied(), RIVALS);
         rivals.sort_unstable_by_key(|rival| rival.0);
-        others.retain(|other| rivals.binary_search_by_key(&other.0, |rival| rival.0).is_err());
+        rivals.iter().for_each(|rival| is_taken[rival.0 as usize] = true);
+        others.retain(|other| !is_taken[other.0 as usize]);
         let stride = others.len().div_ceil(RIVALS).max(1);
         chosen.extend(rivals.iter().map(|&(rival, _)| (rival, 0.0)));
         chosen.extend(others.iter().step_by(stride).map(|&(other, _)| (other, (stride as f32).ln())));

@@ -47,15 +47,18 @@ impl Ridge {
         let mut direction = residual.clone();
         let mut remaining = dot(&residual, &residual);
         let enough = remaining * TOLERANCE;
+        // `terms` holds the sum of the documents scaled by `added`, and so needs no clearing between steps.
+        let mut added = vec![0.0; near.len()];
         for _ in 0..MOST_STEPS {
             if remaining <= enough {
                 break;
             }
             let scaled = || near.iter().map(|&document| document as usize).zip(&direction);
-            scaled().for_each(|(document, &scale)| vectors.add_row_to(document, scale, terms));
+            for ((document, &scale), added) in scaled().zip(&mut added) {
+                vectors.add_row_to(document, scale - std::mem::replace(added, scale), terms);
+            }
             let product: Vec<f32> =
                 scaled().map(|(document, scale)| vectors.dot_dense(document, terms) + scale).collect();
-            scaled().flat_map(|(document, _)| vectors.columns(document)).for_each(|&term| terms[term as usize] = 0.0);
 
             let step = remaining / dot(&direction, &product);
             add_scaled(&mut weights, step, &direction);
@@ -66,6 +69,9 @@ impl Ridge {
                 .zip(&residual)
                 .for_each(|(along, residual)| *along = residual + remaining / before * *along);
         }
+        near.iter()
+            .flat_map(|&document| vectors.columns(document as usize))
+            .for_each(|&term| terms[term as usize] = 0.0);
         near.into_iter().zip(weights).collect()
     }
 }

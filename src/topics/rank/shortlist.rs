@@ -19,6 +19,8 @@ use crate::{Progress, parallel};
 const LEAST_QUERIES: usize = 1000;
 const LEAST_CANDIDATES: usize = 4000;
 const MOST_RANKED: usize = 100;
+/// Queries between two reports of progress, and between two calls of the index.
+const BATCH: usize = 2048;
 /// The postings that one search reads.
 pub(crate) const BUDGET: usize = 10_000;
 /// A query with more settled candidates than this is scored in full, or they would fill its shortlist.
@@ -38,6 +40,21 @@ pub(crate) fn shortlist_length(top: usize) -> usize {
     2 * top + MOST_WITHHELD
 }
 
+/// Gives `rank` the documents a batch at a time, each batch with its first place among them.
+pub(crate) fn in_batches<T>(
+    documents: &[u32],
+    is_indexed: bool,
+    progress: Progress,
+    rank: impl Fn(usize, &[u32]) -> Vec<T>,
+) -> Vec<T> {
+    let mut results = Vec::with_capacity(documents.len());
+    for batch in documents.chunks(if is_indexed { BATCH } else { BATCH / 8 }) {
+        progress.report("Ranking matches", results.len() as f32 / documents.len() as f32);
+        results.extend(rank(results.len(), batch));
+    }
+    results
+}
+
 /// The open candidates, with the fields that the blend uses side by side.
 pub(super) struct Pool<'a> {
     corpus: &'a Corpus,
@@ -49,6 +66,8 @@ pub(super) struct Pool<'a> {
     columns: Vec<Column>,
     open_count: f32,
     sample: Vec<u32>,
+    /// For each column, the places in `sample` of the candidates that have it.
+    sample_postings: SparseRows,
 }
 
 #[derive(Clone, Copy)]
@@ -100,9 +119,21 @@ impl<'a> Pool<'a> {
             first..columns.len() as u32
         });
         let open: Vec<u32> = (0..evidence.open.len() as u32).filter(|&at| evidence.is_open(at)).collect();
-        let sample = open.iter().copied().step_by(open.len().div_ceil(SAMPLE).max(1)).collect();
+        let sample: Vec<u32> = open.iter().copied().step_by(open.len().div_ceil(SAMPLE).max(1)).collect();
         let (rows, open_count) = (postings.transposed(), open.len().max(1) as f32);
-        Self { corpus, evidence, blend, rows, fields, columns, open_count, sample }
+        let mut sampled = SparseRows::new(rows.width());
+        sample.iter().for_each(|&candidate| sampled.push(rows.row(candidate as usize)));
+        Self {
+            corpus,
+            evidence,
+            blend,
+            rows,
+            fields,
+            columns,
+            open_count,
+            sample,
+            sample_postings: sampled.transposed(),
+        }
     }
 
     pub fn indexes(&self) -> Indexes<'_> {
@@ -148,7 +179,9 @@ impl<'a> Pool<'a> {
                 probe
             })
             .collect();
-        let leaders = indexes.candidates.nearest(&blended, shortlist_length(top), BUDGET, Progress::silent());
+        // The index gives plain cosines in their final order, so they need no more room than the withheld take.
+        let length = if needs_nearest { shortlist_length(top) } else { top + MOST_WITHHELD };
+        let leaders = indexes.candidates.nearest(&blended, length, BUDGET, Progress::silent());
         let shortlist = |(at, (probe, leaders))| {
             let postings: f32 = blended.columns(at).iter().map(|&column| self.columns[column as usize].count).sum();
             Shortlist { probe, leaders, is_complete: postings <= BUDGET as f32 }
@@ -190,6 +223,18 @@ impl<'a> Pool<'a> {
         })
     }
 
+    /// Over these `places` of the sample: the part of a signal's square that is due to pairs of columns.
+    fn cross_terms(&self, vector: &[(u32, f32)], places: &[usize]) -> f32 {
+        let mut totals = [[0.0f32; 2]; SAMPLE];
+        for &(column, weight) in vector {
+            for (place, value) in self.sample_postings.row(column as usize) {
+                let ([sum, squares], term) = (&mut totals[place as usize], weight * value);
+                (*sum, *squares) = (*sum + term, *squares + term * term);
+            }
+        }
+        places.iter().map(|&place| totals[place]).map(|[sum, squares]| sum * sum - squares).sum()
+    }
+
     /// Fills `scores` for the shortlisted candidates alone. False if the shortlist will not do for this query.
     pub fn score(&self, query: &Query, list: &Shortlist, top: usize, lanes: &mut Lanes, scores: &mut Scores) -> bool {
         let withheld = self.evidence.withheld(self.corpus, query);
@@ -220,13 +265,16 @@ impl<'a> Pool<'a> {
                 }
             }
             let count = (self.open_count - withheld.len() as f32).max(1.0);
-            let others = self.sample.iter().filter(|&&at| is_offered(at) && chosen.binary_search(&at).is_err());
-            let each = (count - chosen.len() as f32) / others.clone().count().max(1) as f32;
-            let sampled = others.map(|&candidate| (signals_of(candidate), each));
-            for (signals, stands_for) in measured.into_iter().map(|signals| (signals, 1.0)).chain(sampled) {
+            for signals in measured {
                 for ([_, squares], [value, own_squares]) in totals.iter_mut().zip(signals) {
-                    *squares += stands_for * (value * value - own_squares);
+                    *squares += value * value - own_squares;
                 }
+            }
+            let is_other = |candidate: &u32| is_offered(*candidate) && chosen.binary_search(candidate).is_err();
+            let others: Vec<usize> = (0..self.sample.len()).filter(|&at| is_other(&self.sample[at])).collect();
+            let each = (count - chosen.len() as f32) / others.len().max(1) as f32;
+            for ([_, squares], vector) in totals.iter_mut().zip(&list.probe) {
+                *squares += each * self.cross_terms(vector, &others);
             }
             scores.set_moments(totals.map(|totals| totals.map(|total| total / count)));
         }

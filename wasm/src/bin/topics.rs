@@ -4,9 +4,9 @@
 
 use crossmatch::topics::{
     self, CompareOptions, Comparison, DocumentColumns, DocumentFilter, DocumentList, ExplainedMatches, Inferred,
-    InferredDocuments, KnownMatch, MatchOptions, Matches, Side, TopicInput, TopicOptions, TopicOverview,
+    InferredDocuments, KnownMatch, MatchOptions, Side, TopicInput, TopicOptions, TopicOverview,
 };
-use crossmatch_wasm::{Result, from_js, progress, table_from_js, to_js};
+use crossmatch_wasm::{PackedMatches, Result, from_js, progress, table_from_js, to_js};
 use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
@@ -47,9 +47,9 @@ pub fn fit_topics(tables: Vec<String>, options: Ts<TopicOptions>) -> Result<Vec<
 }
 
 #[wasm_bindgen(js_name = matchDocuments)]
-pub fn match_documents(tables: Vec<String>, options: Ts<TopicOptions>, top: usize) -> Result<Ts<Matches>> {
+pub fn match_documents(tables: Vec<String>, options: Ts<TopicOptions>, top: usize) -> Result<Ts<PackedMatches>> {
     let options = from_js(&options)?;
-    to_js(&with_input(&tables, |input| topics::match_documents(input, &options, top, progress()))?)
+    to_js(&with_input(&tables, |input| topics::match_documents(input, &options, top, progress()))?.into())
 }
 
 #[wasm_bindgen(js_name = guessDocumentColumns)]
@@ -89,8 +89,8 @@ pub fn explain_matches(model: &OpenTopics, query: &str, options: Ts<MatchOptions
 }
 
 #[wasm_bindgen(js_name = matchAll)]
-pub fn match_all(model: &OpenTopics, top: usize) -> Result<Ts<Matches>> {
-    to_js(&model.0.match_all(top, progress())?)
+pub fn match_all(model: &OpenTopics, top: usize) -> Result<Ts<PackedMatches>> {
+    to_js(&model.0.match_all(top, progress())?.into())
 }
 
 #[wasm_bindgen(js_name = compareGroups)]
