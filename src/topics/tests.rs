@@ -128,6 +128,30 @@ fn the_blend_learns_a_translation_and_ranks_both_ways_and_for_new_text() {
 }
 
 #[test]
+fn a_few_known_matches_do_not_let_vague_titles_outweigh_long_texts() {
+    let mut rng = seeded(1);
+    // By Zipf's law. A pair shares only a few words of its own; its title and the rest tell no more than its subject.
+    let mut phrase = |prefix: &str, words: f32, length: usize| -> String {
+        (0..length).map(|_| format!("{prefix}x{} ", (3.0 * (1.0 + words / 3.0).powf(rng.random())) as u32)).collect()
+    };
+    let [left, right] = [(); 2].map(|()| {
+        let row = |pair: usize| {
+            let subject = format!("s{}", pair % 17);
+            let parts = [phrase("c", 5000.0, 1000), phrase(&subject, 200.0, 750), phrase(&format!("p{pair}"), 12.0, 4)];
+            [pair.to_string(), phrase(&subject, 200.0, 4), parts.concat()]
+        };
+        Table::from_rows(["id", "title", "text"], (0..300).map(row))
+    });
+    let known = Table::from_rows(["left_id", "right_id"], (0..60).map(|pair| [pair.to_string(), pair.to_string()]));
+    let [by_text, learned] = [None, Some(&known)].map(|known| {
+        let input = TopicInput { left: &left, right: Some(&right), known, facts: None };
+        let best = match_documents(input, &TopicOptions::default(), 1, Progress::silent()).unwrap().matches;
+        best[60..].iter().filter(|found| found.left_id == found.right_id).count()
+    });
+    assert!(by_text > 20 && learned * 10 >= by_text * 9, "{learned} against {by_text}");
+}
+
+#[test]
 fn one_to_one_offers_only_free_documents_and_accepts_the_true_pairs() {
     let options = TopicOptions { one_to_one: Some(true), ..Default::default() };
     let matches = match_documents(Planted::new(5).input(), &options, 20, Progress::silent()).unwrap().matches;

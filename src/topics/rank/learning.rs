@@ -18,6 +18,9 @@ const RIVALS: usize = 100;
 /// How firmly the weights are held to text alone, and then each kind of query's weights to those of all queries.
 const SHARED_PENALTY: f32 = 10.0;
 const KIND_PENALTY: f32 = 80.0;
+/// The cosines of long texts differ little among the best candidates, so that weight must be free to grow. Held as
+/// firmly as the others, it would leave weaker signals to do its work.
+const TEXT_PENALTY: f32 = 0.3;
 /// A rejected document counts as this many ordinary non-matches, which may yet be matches that nobody knows of.
 const REJECTED_WEIGHT: f32 = 5.0;
 
@@ -50,12 +53,13 @@ impl Blend {
             examples
                 .extend(parallel::map_with(0..queries.len(), || Scores::new(corpus), example).into_iter().flatten());
         }
-        let shared = minimise(&examples.iter().collect::<Vec<_>>(), only(&[(Signal::Text, 0.5)]), SHARED_PENALTY);
+        let penalties = Signal::ALL.map(|signal| if signal == Signal::Text { TEXT_PENALTY } else { SHARED_PENALTY });
+        let shared = minimise(&examples.iter().collect::<Vec<_>>(), only(&[(Signal::Text, 0.5)]), penalties);
         let [unmatched, matched] = [false, true].map(|kind| {
             minimise(
                 &examples.iter().filter(|example| example.is_matched == kind).collect::<Vec<_>>(),
                 shared,
-                KIND_PENALTY,
+                [KIND_PENALTY; SIGNALS],
             )
         });
         Self::Learned { unmatched, matched }
@@ -130,17 +134,17 @@ impl Example {
     }
 }
 
-/// Minimises the examples' loss plus `penalty * |weights - prior|^2`, with no weight below zero, by Newton's method.
-fn minimise(examples: &[&Example], prior: Weights, penalty: f32) -> Weights {
+/// Minimises the examples' loss plus `penalties . (weights - prior)^2`, with no weight below zero, by Newton's method.
+fn minimise(examples: &[&Example], prior: Weights, penalties: Weights) -> Weights {
     let objective = |weights: &Weights| {
-        let distance: f32 = weights.iter().zip(prior).map(|(weight, prior)| (weight - prior).powi(2)).sum();
-        examples.iter().map(|example| f64::from(example.loss(weights).0)).sum::<f64>() + f64::from(penalty * distance)
+        let penalty: f32 = (0..SIGNALS).map(|at| penalties[at] * (weights[at] - prior[at]).powi(2)).sum();
+        examples.iter().map(|example| f64::from(example.loss(weights).0)).sum::<f64>() + f64::from(penalty)
     };
     let (mut weights, mut lowest) = (prior, objective(&prior));
     for _ in 0..30 {
-        let mut gradient: Weights = std::array::from_fn(|signal| 2.0 * penalty * (weights[signal] - prior[signal]));
+        let mut gradient: Weights = std::array::from_fn(|at| 2.0 * penalties[at] * (weights[at] - prior[at]));
         let mut hessian =
-            std::array::from_fn(|row| std::array::from_fn(|column| f32::from(row == column) * 2.0 * penalty));
+            std::array::from_fn(|row| std::array::from_fn(|column| f32::from(row == column) * 2.0 * penalties[row]));
         examples.iter().for_each(|example| example.add_derivatives(&weights, &mut gradient, &mut hessian));
 
         // The best step of the quadratic model that keeps the weights non-negative, a coordinate at a time.
@@ -186,7 +190,7 @@ mod tests {
             example
         };
         let examples: Vec<_> = (0..3000).map(|_| draw()).collect();
-        let learned = minimise(&examples.iter().collect::<Vec<_>>(), [0.0; SIGNALS], 1.0);
+        let learned = minimise(&examples.iter().collect::<Vec<_>>(), [0.0; SIGNALS], [1.0; SIGNALS]);
         assert_eq!(learned[Signal::Group as usize], 0.0);
         for signal in Signal::ALL.into_iter().filter(|&signal| signal != Signal::Group) {
             assert!((learned[signal as usize] - planted[signal as usize]).abs() < 0.17, "{learned:?}");
