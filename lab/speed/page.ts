@@ -1,31 +1,16 @@
 // What a user of the page waits for, from their action to the frame that shows its result. It needs dist/.
 
-import { once } from "node:events";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
-
-import { chromium, type Page } from "playwright-core";
+import type { Page } from "playwright-core";
 import sirv from "sirv";
 
+import { withBrowser } from "./frame/browser.js";
 import { type Case, seconds, table } from "./frame/report.js";
 import { twoTables } from "./link-inputs.js";
 
 const RADAR = "svg[data-chart=radar]";
 const SETTLED = ".review[aria-busy=false]";
 
-/** Runs `steps` at an address of the page, in a browser that has never seen it. */
-async function visit(steps: (page: Page, site: string) => Promise<void>): Promise<void> {
-  const server = createServer(sirv("dist", { etag: true })).listen(0, "127.0.0.1");
-  const [browser] = await Promise.all([chromium.launch({ executablePath: process.env.CROSSMATCH_BROWSER }), once(server, "listening")]);
-  try {
-    const page = await browser.newPage();
-    page.setDefaultTimeout(600_000);
-    await steps(page, `http://127.0.0.1:${(server.address() as AddressInfo).port}/`);
-  } finally {
-    await browser.close();
-    server.close();
-  }
-}
+const visit = (steps: (page: Page, site: string) => Promise<void>) => withBrowser(sirv("dist", { etag: true }), steps);
 
 async function timed(action: () => Promise<unknown>): Promise<string> {
   const start = performance.now();

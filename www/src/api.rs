@@ -59,6 +59,11 @@ pub async fn method(target: &JsValue, name: &str, arguments: &[&JsValue]) -> Res
     Ok(JsFuture::from(Promise::resolve(&returned)).await?)
 }
 
+/// Equal for tables with the same cells. It is part of the keys that users' answers are stored under.
+pub async fn fingerprint(table: &JsValue, options: &JsValue) -> Result<String> {
+    from_js(call("tableFingerprint", &[table, options]).await?)
+}
+
 pub fn get(object: &JsValue, name: &str) -> JsValue {
     Reflect::get(object, &name.into()).unwrap_or_default()
 }

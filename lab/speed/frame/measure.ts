@@ -1,17 +1,15 @@
 // Runs one contender in a process of its own, and gives its times, its peak memory and its output. Linux only.
 
 import { execFile } from "node:child_process";
-import { once } from "node:events";
 import { readFile, writeFile } from "node:fs/promises";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
+import type { RequestListener } from "node:http";
 import { join } from "node:path";
 import { promisify } from "node:util";
 
-import { chromium } from "playwright-core";
 import sirv from "sirv";
 
 import type * as Crossmatch from "../../../pkg/types/src/index.js";
+import { withBrowser } from "./browser.js";
 import { python } from "./peers.js";
 import { DATA, LIBRARY, PROGRAM, SCALAR_LIBRARY, WORK } from "./places.js";
 
@@ -65,37 +63,28 @@ async function drive<Input, Output>(
 }
 
 /** Serves the library, the work folder and the data, each file at its absolute path. */
-async function serve() {
-  const server = createServer((request, response) => {
-    const url = request.url!;
-    const folder = [LIBRARY, WORK, DATA].find((folder) => folder && url.startsWith(`${encodeURI(folder)}/`));
-    if (!folder) return void response.writeHead(url === "/" ? 200 : 404, { "content-type": "text/html" }).end();
-    request.url = url.slice(encodeURI(folder).length);
-    sirv(folder, { dev: true })(request, response);
-  }).listen(0, "127.0.0.1");
-  await once(server, "listening");
-  return server;
-}
+const serve: RequestListener = (request, response) => {
+  const url = request.url!;
+  const folder = [LIBRARY, WORK, DATA].find((folder) => folder && url.startsWith(`${encodeURI(folder)}/`));
+  if (!folder) return void response.writeHead(url === "/" ? 200 : 404, { "content-type": "text/html" }).end();
+  request.url = url.slice(encodeURI(folder).length);
+  sirv(folder, { dev: true })(request, response);
+};
 
 /** In a tab of a new browser. CPU time and memory are those of the tab's process, which holds its workers. */
 export async function inChromium<Input, Output>(task: Task<Input, Output>, input: Input, rounds = 3, library = LIBRARY): Promise<Run<Output>> {
-  const [server, browser] = await Promise.all([serve(), chromium.launch({ executablePath: process.env.CROSSMATCH_BROWSER })]);
-  try {
+  return withBrowser(serve, async (page, site, browser) => {
     const session = await browser.newBrowserCDPSession();
     const tabs = async () => (await session.send("SystemInfo.getProcessInfo")).processInfo.filter(({ type }) => type === "renderer");
-    const page = await browser.newPage();
     await page.exposeFunction("cpuSeconds", async () => (await tabs()).reduce((sum, { cpuTime }) => sum + cpuTime, 0));
-    await page.goto(`http://127.0.0.1:${(server.address() as AddressInfo).port}/`);
+    await page.goto(site);
     const settings = JSON.stringify([input, rounds, join(library, "index.js")]);
     const read = "async (path) => (await fetch(path)).arrayBuffer()";
     const json = await page.evaluate<string>(`(${String(drive)})(${String(task)}, ${settings}, ${read}, cpuSeconds).then(JSON.stringify)`);
     const statuses = await Promise.all((await tabs()).map(({ id }) => readFile(`/proc/${id}/status`, "utf8")));
     const peakBytes = 1024 * Math.max(...statuses.map((status) => Number(/VmHWM:\s*(\d+)/.exec(status)?.[1])));
     return { ...(JSON.parse(json) as Run<Output>), contender: library === LIBRARY ? "Chromium" : "Chromium, no SIMD", peakBytes };
-  } finally {
-    await browser.close();
-    server.close();
-  }
+  });
 }
 
 /** Runs a program under GNU time. */

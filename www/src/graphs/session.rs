@@ -63,10 +63,7 @@ impl Session {
         if self.store_key.read_value().is_none() {
             let mut key = "graph-answers".to_owned();
             for table in [&left, &right] {
-                key.extend([
-                    "-",
-                    &api::from_js::<String>(api::call("tableFingerprint", &[&table.js, &run.options(&())]).await?)?,
-                ]);
+                key.extend(["-", &api::fingerprint(&table.js, &run.options(&())).await?]);
             }
             self.answers.set(self.store.get(&key).await.and_then(|kept| api::from_js(kept).ok()).unwrap_or_default());
             self.store_key.set_value(Some(key));

@@ -141,7 +141,7 @@ impl Session {
             if self.work_key.read_value().is_none() {
                 let mut key = "links-work".to_owned();
                 for table in tables.iter() {
-                    key += &api::from_js::<String>(api::call("tableFingerprint", &[&table, &run.options(&())]).await?)?;
+                    key += &api::fingerprint(&table, &run.options(&())).await?;
                 }
                 let kept = self.store.get(&key).await.and_then(|kept| api::from_js(kept).ok());
                 if run.signal.aborted() {
