@@ -16,10 +16,12 @@ use super::synthetic::{resampled, size, synthetic};
 use crate::training::Training;
 
 const BATCH: usize = 512;
-const FIRST_WIDTH: usize = 48;
-/// The second scorer is the mean of several small networks. How one alone judges an unfamiliar job is much a matter of
+/// Many features describe a whole job, so the scorers need many jobs, however many pairs each has.
+const DRAWS: usize = 3;
+/// Each scorer is the mean of several small networks, since how one alone judges an unfamiliar job is much a matter of
 /// its seed.
-const MEMBERS: usize = 4;
+const FIRST_MEMBERS: usize = 3;
+const SECOND_MEMBERS: usize = 4;
 const MEMBER_WIDTH: usize = 32;
 /// How much more a job of real rows counts than a synthetic one.
 const REAL_WEIGHT: f32 = 2.0;
@@ -69,6 +71,14 @@ impl Example {
 
 pub fn examples() -> Result<Vec<Example>> {
     let rng = &mut seeded(1);
+    let draws = (0..DRAWS).map(|_| draw_examples(rng)).collect::<Result<Vec<_>>>()?;
+    let examples: Vec<Example> = draws.into_iter().flatten().collect();
+    let pairs: usize = examples.iter().map(|example| example.labels.len()).sum();
+    eprintln!("{} training jobs with {pairs} candidate pairs", examples.len());
+    Ok(examples)
+}
+
+fn draw_examples(rng: &mut Rng) -> Result<Vec<Example>> {
     let mut examples = Vec::new();
     for (name, family) in LINKING_SETS.into_iter().chain(DEDUPE_SETS) {
         let mut case = Case::load(name)?;
@@ -103,8 +113,6 @@ pub fn examples() -> Result<Vec<Example>> {
         };
         examples.extend(source.and_then(|source| Example::new("", 1.0, &synthetic(&source, count, rng))));
     }
-    let pairs: usize = examples.iter().map(|example| example.labels.len()).sum();
-    eprintln!("{} training jobs with {pairs} candidate pairs", examples.len());
     Ok(examples)
 }
 
@@ -121,8 +129,9 @@ impl Sample {
         Ok(ArrayView2::from_shape((self.labels.len(), self.features.len() / self.labels.len().max(1)), &self.features)?)
     }
 
-    fn scaling(&self) -> Result<Scaling> {
-        Ok(Scaling::fit(self.rows()?))
+    /// That of the `earlier` members of a scorer, or else the one that suits this sample.
+    fn scaling(&self, earlier: &[TrainedStage]) -> Result<Scaling> {
+        earlier.first().map_or_else(|| Ok(Scaling::fit(self.rows()?)), |member| Ok(member.scaling.clone()))
     }
 
     /// Adds a pair with a chance that grows with its `interest`, and reweights it to make up for that.
@@ -149,18 +158,22 @@ impl Sample {
 pub fn train(examples: &[Example], held_out: &[&str]) -> Result<Scorer> {
     let rng = &mut seeded(2);
     let examples = || examples.iter().filter(|example| !held_out.contains(&example.family));
-    let mut sample = Sample::default();
-    for example in examples() {
-        for (features, &label) in example.job.features().rows().into_iter().zip(&example.labels) {
-            sample.offer(features, label, example.weight, if label > 0.0 { 0.4 } else { 0.2 }, rng);
+    let mut members = Vec::new();
+    for _ in 0..FIRST_MEMBERS {
+        let mut sample = Sample::default();
+        for example in examples() {
+            for (features, &label) in example.job.features().rows().into_iter().zip(&example.labels) {
+                sample.offer(features, label, example.weight, if label > 0.0 { 0.4 } else { 0.2 }, rng);
+            }
         }
+        members.push(fit(Stage::First, MEMBER_WIDTH, &sample.scaling(&members)?, &sample, 3, rng)?);
     }
-    let first = fit(Stage::First, FIRST_WIDTH, &sample.scaling()?, &sample, 3, rng)?;
+    let first = mean_of(&members)?;
 
     let plain: Vec<Vec<f32>> =
         examples().map(|example| first.logits(example.job.features().view())).collect::<Result<_, _>>()?;
-    let (mut members, mut draft) = (Vec::<TrainedStage>::new(), None);
-    for member in 0..MEMBERS {
+    let (mut members, mut draft) = (Vec::new(), None);
+    for member in 0..SECOND_MEMBERS {
         // On unfamiliar data the first scorer is too timid or too bold. The second must learn to see through that.
         let skewed = |logits: &Vec<f32>| {
             let shift = SHIFT * (rng.random_range(-1.0..1.0) + rng.random_range(-1.0..1.0));
@@ -176,7 +189,7 @@ pub fn train(examples: &[Example], held_out: &[&str]) -> Result<Scorer> {
         }
         let draft = match &draft {
             Some(draft) => draft,
-            None => draft.insert(fit(Stage::Second, 2 * MEMBER_WIDTH, &sample.scaling()?, &sample, 3, rng)?),
+            None => draft.insert(fit(Stage::Second, 2 * MEMBER_WIDTH, &sample.scaling(&[])?, &sample, 3, rng)?),
         };
         for (example, logits) in examples().zip(&logits) {
             let mut beliefs = logits.clone();
@@ -185,8 +198,7 @@ pub fn train(examples: &[Example], held_out: &[&str]) -> Result<Scorer> {
             beliefs.iter_mut().for_each(|belief| *belief += shift);
             sample.offer_in_context(example, logits, &beliefs, rng);
         }
-        let scaling = members.first().map_or_else(|| sample.scaling(), |first| Ok(first.scaling.clone()))?;
-        members.push(fit(Stage::Second, MEMBER_WIDTH, &scaling, &sample, 4, rng)?);
+        members.push(fit(Stage::Second, MEMBER_WIDTH, &sample.scaling(&members)?, &sample, 4, rng)?);
     }
     Ok(Scorer { first, second: mean_of(&members)? })
 }
@@ -204,9 +216,14 @@ fn mean_of(members: &[TrainedStage]) -> Result<TrainedStage> {
             "output.bias" => all.sum_axis(Axis(0)).insert_axis(Axis(0)) * share,
             _ => all,
         };
-        mean.weights.insert(&name, merged);
+        mean.weights.insert(&name, merged.mapv(shortened));
     }
     Ok(mean)
+}
+
+/// Rounded to the upper two of its four bytes, which halves the model's gzipped size.
+fn shortened(weight: f32) -> f32 {
+    f32::from_bits((weight.to_bits() + 0x8000) & 0xffff_0000)
 }
 
 /// Minimises the weighted log loss.
