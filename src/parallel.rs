@@ -84,11 +84,3 @@ pub(crate) fn map_chunks<I: Send, S, T: Send>(
         items.chunks_mut(length).enumerate().map(|chunk| work(&mut scratch, chunk)).collect()
     }
 }
-
-/// How many threads [`map`] runs on.
-pub(crate) fn thread_count() -> usize {
-    #[cfg(feature = "threads")]
-    return rayon::current_num_threads();
-    #[cfg(not(feature = "threads"))]
-    1
-}

@@ -19,15 +19,14 @@ pub(super) struct Step<'a> {
     pub own_share: Option<&'a [f32]>,
     /// The counts of the sweep before, a row for each word.
     pub old: &'a [f32],
-    /// Receives each word's counts, in the row that `new_rows` gives for it.
+    /// Receives each word's counts.
     pub new: &'a mut [f32],
-    pub new_rows: &'a [u32],
     /// Receives the document's counts.
     pub counts: &'a mut [f32],
     pub scratch: &'a mut [f32],
 }
 
-/// `words` are rows of `old`, with their frequencies.
+/// `words` are rows of `old` and `new`, with their frequencies.
 /// Browsers optimise a function only between its calls, so this must not be inlined into the loop of a whole sweep.
 #[inline(never)]
 pub(super) fn spread(step: Step, words: &[u32], frequencies: &[f32]) {
@@ -41,9 +40,9 @@ fn spread_with<S: Simd>(simd: S, step: Step, words: &[u32], frequencies: &[f32])
     let weights = step.weights.as_chunks::<LANES>().0;
     let counts = step.counts.as_chunks_mut::<LANES>().0;
     let shares = step.scratch.as_chunks_mut::<LANES>().0;
-    for ((&word, &frequency), &new_row) in words.iter().zip(frequencies).zip(step.new_rows) {
+    for (&word, &frequency) in words.iter().zip(frequencies) {
         let old = step.old[word as usize * width..][..width].as_chunks::<LANES>().0;
-        let new = step.new[new_row as usize * width..][..width].as_chunks_mut::<LANES>().0;
+        let new = step.new[word as usize * width..][..width].as_chunks_mut::<LANES>().0;
 
         let mut sum = zero;
         for ((share, weight), old) in shares.iter_mut().zip(weights).zip(old) {

@@ -13,6 +13,8 @@ pub const LEAST_KNOWN: usize = 20;
 const FOLDS: usize = 5;
 /// A dozen weights need no more than this.
 const QUERIES_PER_FOLD: usize = 300;
+/// Each query scores every candidate, so large collections make do with fewer, down to a third.
+const PAIRS_PER_FOLD: usize = 4_000_000;
 /// An example keeps this many of the strongest rivals, and as many again to stand for the rest.
 const RIVALS: usize = 100;
 /// How firmly the weights are held to text alone, and then each kind of query's weights to those of all queries.
@@ -29,6 +31,7 @@ impl Blend {
         if pairs.known.len() < LEAST_KNOWN {
             return Self::Text;
         }
+        let affordable = PAIRS_PER_FOLD / corpus.side(from.other()).len();
         let mut examples = Vec::new();
         for (number, (kept, held_out)) in pairs.folds(FOLDS, seed).enumerate() {
             progress.report("Learning from the known matches", number as f32 / FOLDS as f32);
@@ -39,7 +42,7 @@ impl Blend {
                 (0..hidden.row_count()).filter(|&query| !hidden.columns(query).is_empty()).collect();
             queries.shuffle(&mut seeded(seed));
             queries.sort_by_key(|&query| rejected.columns(query).is_empty());
-            queries.truncate(QUERIES_PER_FOLD);
+            queries.truncate(affordable.clamp(QUERIES_PER_FOLD / 3, QUERIES_PER_FOLD));
             let example = |scores: &mut Scores, index: usize| {
                 let query = Query::of_document(corpus, from, queries[index] as u32);
                 evidence.measure(corpus, &query, |_| true, scores);
