@@ -1,5 +1,6 @@
 import type * as engine from "../generated/topics.js";
 import { CrossmatchError } from "./errors.js";
+import { unpackInferences, unpackMatches } from "./packed.js";
 import { engineOf } from "./runtime/engine.js";
 import { abortable, type CallOptions, split, wholeNumber } from "./runtime/options.js";
 import { forget } from "./runtime/workers.js";
@@ -19,17 +20,6 @@ type Open = Resident<engine.OpenTopics>;
 function text(name: string, value: unknown): string {
   if (typeof value !== "string") throw new CrossmatchError("invalid-input", `${name} must be text`);
   return value;
-}
-
-export function unpackMatches({ ids, numbers, scores, accepted, notes }: engine.PackedMatches): engine.Matches {
-  const matches = Array.from(scores, (score, at) => ({
-    leftId: ids[numbers[3 * at]!]!,
-    rightId: ids[numbers[3 * at + 1]!]!,
-    rank: numbers[3 * at + 2]!,
-    score,
-    accepted: accepted.length > 0 ? accepted[at] === 1 : undefined,
-  }));
-  return { matches, notes };
 }
 
 /** A fitted topic model. Get one from `fitTopics` or `loadTopics`. */
@@ -99,10 +89,10 @@ export class TopicModel {
     { side = "left", columns = {}, ...options }: { side?: engine.Side; columns?: engine.DocumentColumns } & CallOptions = {},
   ): Promise<engine.InferredDocuments> {
     const table = tableJson(documents, "documents");
-    if (table.length <= SHARED_INFERENCE_BYTES) return call("inferTable", [this.#resident, table, columns, side], options);
+    const isShort = table.length <= SHARED_INFERENCE_BYTES;
     // A worker of its own must open the model again, so it gets only the small first part.
-    const summary = resident("OpenTopics", this.#name, await call("topicSummary", [this.#resident], options));
-    return callLong("inferTable", [summary, table, columns, side], options);
+    const model = isShort ? this.#resident : resident("OpenTopics", this.#name, await call("topicSummary", [this.#resident], options));
+    return unpackInferences(await (isShort ? call : callLong)("inferTable", [model, table, columns, side], options));
   }
 
   /** Ranked matches with their reasons. `query` is a document's id or title, or else new text. */

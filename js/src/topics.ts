@@ -1,8 +1,9 @@
 import type { DocumentColumns, Matches, TopicOptions } from "../generated/topics.js";
+import { unpackMatches } from "./packed.js";
 import { type CallOptions, split, wholeNumber } from "./runtime/options.js";
 import { load } from "./runtime/platform.js";
 import { bytesOf, type TableInput, tableJson } from "./tables.js";
-import { TopicModel, topicsEngine, unpackMatches } from "./topic-model.js";
+import { TopicModel, topicsEngine } from "./topic-model.js";
 
 export type {
   CompareOptions,

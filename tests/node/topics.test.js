@@ -39,6 +39,27 @@ test("wasm and native rank alike by every method", async () => {
   }
 });
 
+test("inferring a table gives each row what inferring its text gives", async () => {
+  const model = await fitTopics(products, patents, { known, topics: 6 });
+  const rows = [{ id: "a", text: "a teapot and a saddle" }, { id: "b", text: "qqq" }, { id: "c", text: "my commute" }];
+  const { documents, notes } = await model.inferAll(rows);
+  assert.deepEqual(documents, await Promise.all(rows.map(async ({ id, text }) => ({ id, ...(await model.infer(text)) }))));
+  assert.deepEqual(documents.map(({ topics }) => topics.length > 0), [true, false, true]);
+  assert.match(notes.at(-1), /no word is known to the model in b/);
+});
+
+test("all matches have their ranks, and say whether they are accepted only in one-to-one mode", async () => {
+  const pairs = (side) => ["red kettle", "blue tent", "green saddle"].map((text, at) => ({ id: side + at, text: `${text} ${side}ware sale` }));
+  for (const oneToOne of [false, true]) {
+    const { matches } = await (await fitTopics(pairs("left"), pairs("right"), { oneToOne })).matchAll({ top: 2 });
+    assert.deepEqual(matches.map(({ leftId, rank }) => leftId + rank), ["left01", "left02", "left11", "left12", "left21", "left22"]);
+    for (const { leftId, rightId, rank, accepted } of matches) {
+      assert.equal(leftId.at(-1) === rightId.at(-1), rank === 1);
+      assert.equal(accepted, oneToOne ? rank === 1 : undefined);
+    }
+  }
+});
+
 test("changes that overlap are all kept, through a save and the end of the worker", async () => {
   const model = await fitTopics(products, patents, { known });
   const [first, second] = (await model.matches("item-70")).matches;

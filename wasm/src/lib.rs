@@ -3,12 +3,12 @@
 //! Each file of `bin/` is a module of its own, so that a visitor downloads only the job that they use. They convert
 //! arguments and results, and decide nothing.
 
-mod matches;
+mod packed;
 mod reading;
 
 use crossmatch::table::{self, Table};
 use crossmatch::{ErrorCode, Progress};
-pub use matches::PackedMatches;
+pub use packed::{PackedInferences, PackedMatches};
 pub use reading::PackedReading;
 use serde::Serialize;
 use serde::de::DeserializeOwned;

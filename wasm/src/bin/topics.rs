@@ -4,9 +4,9 @@
 
 use crossmatch::topics::{
     self, CompareOptions, Comparison, DocumentColumns, DocumentFilter, DocumentList, ExplainedMatches, Inferred,
-    InferredDocuments, KnownMatch, MatchOptions, Side, TopicInput, TopicOptions, TopicOverview,
+    KnownMatch, MatchOptions, Side, TopicInput, TopicOptions, TopicOverview,
 };
-use crossmatch_wasm::{PackedMatches, Result, from_js, progress, table_from_js, to_js};
+use crossmatch_wasm::{PackedInferences, PackedMatches, Result, from_js, progress, table_from_js, to_js};
 use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
@@ -79,8 +79,8 @@ pub fn infer_table(
     table: &str,
     columns: Ts<DocumentColumns>,
     side: Ts<Side>,
-) -> Result<Ts<InferredDocuments>> {
-    to_js(&model.0.infer_table(&table_from_js("documents", table)?, &from_js(&columns)?, from_js(&side)?)?)
+) -> Result<Ts<PackedInferences>> {
+    to_js(&model.0.infer_table(&table_from_js("documents", table)?, &from_js(&columns)?, from_js(&side)?)?.into())
 }
 
 #[wasm_bindgen(js_name = explainMatches)]
