@@ -50,7 +50,7 @@ fn outcome(linkage: &Linkage, is_swapped: bool) -> Vec<([String; 2], f32, bool)>
 #[test]
 fn neither_the_order_of_rows_nor_the_sides_change_a_probability() {
     let mut doubtful = 0;
-    for seed in 0..8 {
+    for seed in 0..14 {
         let tables = noisy(seed);
         let expected = outcome(&open(tables.clone()), false);
         doubtful += expected.iter().filter(|pair| (0.1..0.9).contains(&pair.1)).count();

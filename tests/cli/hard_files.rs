@@ -14,8 +14,9 @@ fn picked(records: &Value, fields: &[&str]) -> Vec<String> {
 
 #[test]
 fn codes_that_look_like_numbers_stay_distinct_through_every_export() {
+    // Read as numbers, the first two rows would be identical.
     let rows =
-        [["04", "3E1", "90071992547409931"], ["4", "30", "90071992547409932"], ["004", "030", "9007199254740993"]];
+        [["04", "3E1", "90071992547409931"], ["4", "30", "90071992547409932"], ["004", "070", "9007199254740993"]];
     let text = format!("id,shelf,serial\n{}\n", rows.map(|row| row.join(",")).join("\n"));
     let folder = Folder::with(&[("codes.csv", &text)]);
     for copy in ["copy.csv", "copy.json", "copy.xlsx"] {
