@@ -41,6 +41,15 @@ pub fn sigmoid(logit: f32) -> f32 {
     1.0 / (1.0 + (-logit).exp())
 }
 
+/// [`sigmoid`] of each value, several at a time.
+#[inline]
+pub fn sigmoids(values: &mut [f32]) {
+    for value in values {
+        let odds = exp_of_negative(-value.abs());
+        *value = if *value < 0.0 { odds } else { 1.0 } / (1.0 + odds);
+    }
+}
+
 /// Turns logits into probabilities, and returns the log of the sum of their exponentials.
 pub fn softmax(values: &mut [f32]) -> f32 {
     let largest = fold_lanes(values, f32::MIN, |a, b| if a < b { b } else { a });
@@ -91,6 +100,14 @@ mod tests {
             assert!((exp_of_negative(value) / value.exp() - 1.0).abs() < 5e-7, "{value}");
         }
         assert_eq!([0.0, -1e9, f32::NEG_INFINITY].map(exp_of_negative), [1.0, 0.0, 0.0]);
+    }
+
+    #[test]
+    fn sigmoids_equal_the_single_ones() {
+        let logits = [f32::NEG_INFINITY, -200.0, -9.5, -0.3, 0.0, 0.3, 9.5, 200.0, f32::INFINITY];
+        let mut values = logits;
+        sigmoids(&mut values);
+        assert!(values.iter().zip(logits).all(|(value, logit)| (value - sigmoid(logit)).abs() < 1e-6), "{values:?}");
     }
 
     #[test]

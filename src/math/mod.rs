@@ -7,12 +7,12 @@ mod dense;
 mod sampler;
 mod select;
 
-pub use dense::{add_scaled, dot, normalise, sigmoid, softmax};
+pub use dense::{add_scaled, dot, normalise, sigmoid, sigmoids, softmax};
 use rand::SeedableRng;
 pub use sampler::Sampler;
 pub use select::top_k;
 
-/// The generator behind every random choice. Its stream is the same on every platform.
+/// The generator that every random choice starts from. Its stream is the same on every platform.
 pub type Rng = rand_chacha::ChaCha8Rng;
 
 pub fn seeded(seed: u64) -> Rng {

@@ -1,8 +1,6 @@
 //! Draws indices in proportion to their weights, in constant time (Vose's alias method).
 
-use rand::RngExt;
-
-use super::Rng;
+use rand::{Rng, RngExt};
 
 #[derive(Clone, Debug)]
 pub struct Sampler {
@@ -28,7 +26,7 @@ impl Sampler {
         Some(Self { slots })
     }
 
-    pub fn draw(&self, rng: &mut Rng) -> u32 {
+    pub fn draw(&self, rng: &mut impl Rng) -> u32 {
         let slot = rng.random_range(0..self.slots.len() as u32);
         let (keep, other) = self.slots[slot as usize];
         if rng.random::<f32>() < keep { slot } else { other }

@@ -4,14 +4,17 @@
 //! its words for Doc2Vec, one end of an edge for LINE.
 
 use ndarray::Array2;
-use rand::RngExt;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
 
 use crate::Progress;
-use crate::math::{Rng, Sampler, add_scaled, dot, seeded, sigmoid};
+use crate::math::{Rng, Sampler, add_scaled, dot, seeded, sigmoids};
+
+const BATCH: usize = 256;
+const BATCHES_PER_REPORT: usize = 256;
 
 #[derive(Clone, Copy, Debug)]
 pub struct EmbeddingOptions {
-    pub width: usize,
     /// How many examples are drawn in all.
     pub examples: usize,
     /// Noise targets for each example.
@@ -25,56 +28,89 @@ pub struct EmbeddingOptions {
 
 impl Default for EmbeddingOptions {
     fn default() -> Self {
-        Self { width: 64, examples: 1_000_000, negatives: 5, rate: 0.05, tied: false, seed: 0 }
+        Self { examples: 1_000_000, negatives: 5, rate: 0.05, tied: false, seed: 0 }
     }
 }
 
 /// Gives a vector for each of `inputs` items. `target_counts` says how often each target occurs, for drawing noise.
 /// `draw` pushes one example's inputs, whose vectors are averaged, and returns its target.
-pub fn train_embeddings(
+pub fn train_embeddings<const WIDTH: usize>(
     inputs: usize,
     target_counts: &[f32],
     options: &EmbeddingOptions,
     progress: Progress,
     mut draw: impl FnMut(&mut Rng, &mut Vec<u32>) -> u32,
 ) -> Array2<f32> {
-    let width = options.width;
     let mut rng = seeded(options.seed);
-    let mut vectors: Vec<f32> = (0..inputs * width).map(|_| rng.random_range(-0.5..0.5) / width as f32).collect();
+    let start = |_| [(); WIDTH].map(|()| rng.random_range(-0.5..0.5) / WIDTH as f32);
+    let mut vectors: Vec<[f32; WIDTH]> = (0..inputs).map(start).collect();
     let first_target = if options.tied { 0 } else { inputs };
-    vectors.resize(inputs.max(first_target + target_counts.len()) * width, 0.0);
+    vectors.resize(inputs.max(first_target + target_counts.len()), [0.0; WIDTH]);
     if let Some(noise) = Sampler::new(target_counts.iter().map(|count| count.powf(0.75))) {
-        let (mut example, mut targets) = (Vec::new(), Vec::new());
-        let (mut mean, mut change) = (vec![0.0; width], vec![0.0; width]);
-        for step in 0..options.examples {
-            let done = step as f32 / options.examples as f32;
-            if step % 65_536 == 0 {
+        // With the usual generator, drawing the noise would take a quarter of the time.
+        let mut quick = Xoshiro256PlusPlus::from_rng(&mut rng);
+        for first in (0..options.examples).step_by(BATCH) {
+            let done = first as f32 / options.examples as f32;
+            if first % (BATCH * BATCHES_PER_REPORT) == 0 {
                 progress.report("Learning vectors", done);
             }
-            example.clear();
-            let target = draw(&mut rng, &mut example);
-            targets.clear();
-            targets.push(target);
-            targets.extend((0..options.negatives).map(|_| noise.draw(&mut rng)).filter(|&noise| noise != target));
-            mean.fill(0.0);
-            change.fill(0.0);
-            for &input in &example {
-                add_scaled(&mut mean, (example.len() as f32).recip(), &vectors[input as usize * width..][..width]);
-            }
-            for &candidate in &targets {
-                let vector = &mut vectors[(first_target + candidate as usize) * width..][..width];
-                let error = f32::from(candidate == target) - sigmoid(dot(&mean, vector));
-                let pull = error * options.rate * (1.0 - done);
-                add_scaled(&mut change, pull, vector);
-                add_scaled(vector, pull, &mean);
-            }
-            for &input in &example {
-                add_scaled(&mut vectors[input as usize * width..][..width], 1.0, &change);
-            }
+            let batch = Batch::new(BATCH.min(options.examples - first), |inputs, targets| {
+                let target = draw(&mut rng, inputs);
+                let noise = (0..options.negatives).map(|_| noise.draw(&mut quick)).filter(|&noise| noise != target);
+                targets.extend([target].into_iter().chain(noise).map(|target| first_target as u32 + target));
+            });
+            batch.teach(&mut vectors, options.rate * (1.0 - done));
         }
     }
-    vectors.truncate(inputs * width);
-    Array2::from_shape_vec((inputs, width), vectors).expect("one vector for each input")
+    vectors.truncate(inputs);
+    vectors.into()
+}
+
+/// Browsers optimise a function only between its calls, so examples are drawn and learned a few at a time.
+#[derive(Default)]
+struct Batch {
+    inputs: Vec<u32>,
+    /// Each example's true target, and then its noise.
+    targets: Vec<u32>,
+    /// Where each example ends in those two.
+    ends: Vec<[usize; 2]>,
+}
+
+impl Batch {
+    #[inline(never)]
+    fn new(examples: usize, mut draw: impl FnMut(&mut Vec<u32>, &mut Vec<u32>)) -> Self {
+        let mut batch = Self::default();
+        for _ in 0..examples {
+            draw(&mut batch.inputs, &mut batch.targets);
+            batch.ends.push([batch.inputs.len(), batch.targets.len()]);
+        }
+        batch
+    }
+
+    #[inline(never)]
+    fn teach<const WIDTH: usize>(&self, vectors: &mut [[f32; WIDTH]], rate: f32) {
+        let (mut errors, mut starts) = (Vec::new(), [0; 2]);
+        for &ends in &self.ends {
+            let (inputs, targets) = (&self.inputs[starts[0]..ends[0]], &self.targets[starts[1]..ends[1]]);
+            starts = ends;
+            let (mut mean, mut change) = ([0.0; WIDTH], [0.0; WIDTH]);
+            for &input in inputs {
+                add_scaled(&mut mean, (inputs.len() as f32).recip(), &vectors[input as usize]);
+            }
+            errors.clear();
+            errors.extend(targets.iter().map(|&target| dot(&mean, &vectors[target as usize])));
+            // Whole vectors of four leave no value to the slower loop that takes the rest.
+            errors.resize(targets.len().next_multiple_of(4), 0.0);
+            sigmoids(&mut errors);
+            errors[0] -= 1.0;
+            for (&target, error) in targets.iter().zip(&errors) {
+                let vector = &mut vectors[target as usize];
+                add_scaled(&mut change, -rate * error, vector);
+                add_scaled(vector, -rate * error, &mean);
+            }
+            inputs.iter().for_each(|&input| add_scaled(&mut vectors[input as usize], 1.0, &change));
+        }
+    }
 }
 
 #[cfg(test)]
@@ -84,8 +120,8 @@ mod tests {
     #[test]
     fn planted_groups_are_recovered() {
         for tied in [false, true] {
-            let options = EmbeddingOptions { width: 8, examples: 20_000, tied, ..EmbeddingOptions::default() };
-            let vectors = train_embeddings(40, &[1.0; 40], &options, Progress::silent(), |rng, inputs| {
+            let options = EmbeddingOptions { examples: 20_000, tied, ..EmbeddingOptions::default() };
+            let vectors = train_embeddings::<8>(40, &[1.0; 40], &options, Progress::silent(), |rng, inputs| {
                 let group = rng.random_range(0..4) * 10;
                 inputs.push(group + rng.random_range(0..10));
                 group + rng.random_range(0..10)

@@ -53,8 +53,8 @@ impl LexiconParts {
         let Some(sampler) = Sampler::new(sets.iter().map(weight)) else { return };
         let mut counts = vec![0.0; embedded.len()];
         sets.iter().for_each(|set| set.iter().for_each(|&name| counts[name as usize] += weight(set).recip()));
-        let options = EmbeddingOptions { width: VECTOR_WIDTH, examples, ..EmbeddingOptions::default() };
-        self.vectors = train_embeddings(embedded.len(), &counts, &options, progress, |rng, inputs| {
+        let options = EmbeddingOptions { examples, ..EmbeddingOptions::default() };
+        self.vectors = train_embeddings::<VECTOR_WIDTH>(embedded.len(), &counts, &options, progress, |rng, inputs| {
             let set = &sets[sampler.draw(rng) as usize];
             let mut member = || *set.choose(rng).expect("a set has members");
             inputs.push(member());

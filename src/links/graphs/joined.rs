@@ -77,19 +77,14 @@ impl Joined {
         let mut turns = edges.iter().cycle();
         let degrees: Vec<f32> =
             (0..self.origins.len()).map(|node| self.neighbours.columns(node).len() as f32).collect();
-        let options = EmbeddingOptions {
-            width: STRUCTURE_WIDTH,
-            examples: EPOCHS * edges.len() / 2,
-            negatives: 3,
-            rate: 0.2,
-            tied: true,
-            seed: 0,
-        };
-        self.structure = train_embeddings(degrees.len(), &degrees, &options, progress, |_, inputs| {
-            let &(from, to) = turns.next().expect("examples are drawn only if there are edges");
-            inputs.push(from);
-            to
-        });
+        let options =
+            EmbeddingOptions { examples: EPOCHS * edges.len() / 2, negatives: 3, rate: 0.2, tied: true, seed: 0 };
+        self.structure =
+            train_embeddings::<STRUCTURE_WIDTH>(degrees.len(), &degrees, &options, progress, |_, inputs| {
+                let &(from, to) = turns.next().expect("examples are drawn only if there are edges");
+                inputs.push(from);
+                to
+            });
         centre_and_normalise(&mut self.structure);
     }
 

@@ -75,14 +75,9 @@ impl Titles {
         let mut counts = vec![0.0; self.vocabulary.len()];
         tokens.iter().for_each(|&(_, word)| counts[word as usize] += 1.0);
         let mut turns = tokens.iter().cycle();
-        let options = EmbeddingOptions {
-            width: WIDTH,
-            examples: EPOCHS * tokens.len(),
-            negatives: 3,
-            rate: 0.2,
-            ..Default::default()
-        };
-        self.vectors = train_embeddings(self.distinct.len(), &counts, &options, progress, |_, inputs| {
+        let options =
+            EmbeddingOptions { examples: EPOCHS * tokens.len(), negatives: 3, rate: 0.2, ..Default::default() };
+        self.vectors = train_embeddings::<WIDTH>(self.distinct.len(), &counts, &options, progress, |_, inputs| {
             let &(title, word) = turns.next().expect("examples are drawn only if there are words");
             inputs.push(title);
             word

@@ -132,10 +132,9 @@ impl<'a> Corpus<'a> {
         let mut counts = vec![0.0; tokens.len()];
         sentences.iter().flatten().for_each(|(own, words)| counts[own.unwrap_or_else(|| words[0]) as usize] += 1.0);
         let sampler = Sampler::new(sentences.iter().map(|sentence| sentence.len() as f32)).context("no sentences")?;
-        let options =
-            EmbeddingOptions { width: ENTITY_WIDTH, examples: EXAMPLES, rate: 0.08, ..EmbeddingOptions::default() };
+        let options = EmbeddingOptions { examples: EXAMPLES, rate: 0.08, ..EmbeddingOptions::default() };
         let vectors: Array2<f32> =
-            train_embeddings(tokens.len(), &counts, &options, Progress::silent(), |rng, inputs| {
+            train_embeddings::<ENTITY_WIDTH>(tokens.len(), &counts, &options, Progress::silent(), |rng, inputs| {
                 let sentence = &sentences[sampler.draw(rng) as usize];
                 let [(own, words), context] = [(); 2].map(|()| &sentence[rng.random_range(0..sentence.len())]);
                 match own {
