@@ -181,8 +181,8 @@ fn find_leaders(sums: &[u16], wanted: usize, row_at: &dyn Fn(usize) -> u32, lead
         }
         maxima
     };
-    // With fewer lanes than leaders there would be no floor, so each part of the sums then has lanes of its own.
-    let parts = if wanted > LANES { wanted.div_ceil(LANES / 4) } else { 1 };
+    // Nearly as many leaders as lanes would leave the floor too low, so each part of the sums then has its own lanes.
+    let parts = if wanted > LANES * 2 / 3 { wanted.div_ceil(LANES / 4) } else { 1 };
     let chunks = sums.as_chunks::<LANES>().0;
     let maxima: Vec<_> = chunks.chunks(chunks.len().div_ceil(parts).max(1)).map(lane_maxima).collect();
     // The highest floor that `wanted` lanes reach, found bit by bit.

@@ -150,7 +150,8 @@ impl<'a> Pool<'a> {
         // Ranking by text alone does not look at the nearest matched documents.
         let needs_nearest = *blend != Blend::Text;
         queries.iter().for_each(|query| texts.push(query.terms.iter().copied().filter(|_| needs_nearest)));
-        let nearest = indexes.matched.nearest(&texts, NEAREST, BUDGET, Progress::silent());
+        // These only lend their matches' words, so it matters little if a few are missed.
+        let nearest = indexes.matched.nearest(&texts, NEAREST, BUDGET / 2, Progress::silent());
 
         let prepare = |scratch: &mut Scratch, at: usize| {
             let (weights, nearest) = (blend.weights(evidence.has_matches(&queries[at])), &nearest[at]);
