@@ -74,7 +74,7 @@ async function rankSizes(): Promise<void> {
   const runs = [];
   for (const size of SIZES) {
     const { name, files } = collections(size);
-    const library = size === SIZES.at(-1) ? [await inChromium(rank, files, 2)] : await inLibrary(rank, files, 2);
+    const library = size === SIZES.at(-1) ? [await inChromium(rank, files)] : await inLibrary(rank, files);
     for (const run of library) print(name, run, { quality: found(run) });
     print(name, await onCommandLine("learn and rank all", ["match", files[0], files[1], "--known", files[2]]));
     runs.push(library[0]!);
