@@ -20,14 +20,26 @@ function hosted(name, body, steps, { policy = String, intercept, expected } = {}
   });
 }
 
-/** The detail of a widget's next event of this type, after `cause`: a user's action, or properties to set. */
-async function next(page, tag, type, cause) {
-  const widget = page.locator(`crossmatch-${tag}`);
-  await page.evaluate((type) => {
-    globalThis.nextEvent = new Promise((resolve) => document.addEventListener(`crossmatch-${type}`, ({ detail }) => resolve(detail), { once: true }));
-  }, type);
-  await (typeof cause === "function" ? cause() : widget.evaluate((widget, properties) => void Object.assign(widget, properties), cause));
-  return page.evaluate(() => globalThis.nextEvent);
+/**
+ * The detail of a widget's next event of this type, after a user's action or some changes of properties. Each change
+ * overtakes the one before it, whose work has begun but cannot have ended.
+ */
+async function next(page, tag, type, ...causes) {
+  const isAction = typeof causes[0] === "function";
+  // In one task, or an event of earlier work could come between listening and setting.
+  const heard = await page.locator(`crossmatch-${tag}`).evaluateHandle(
+    async (widget, [type, changes]) => {
+      const detail = new Promise((resolve) => document.addEventListener(`crossmatch-${type}`, ({ detail }) => resolve(detail), { once: true }));
+      for (const properties of changes) {
+        Object.assign(widget, properties);
+        for (let microtask = 0; microtask < 100; microtask++) await null;
+      }
+      return { detail };
+    },
+    [type, isAction ? [] : causes],
+  );
+  if (isAction) await causes[0]();
+  return heard.evaluate(({ detail }) => detail);
 }
 
 async function untilWorkers(page, count) {
@@ -43,7 +55,7 @@ hosted("the radar follows attributes and properties, and reports what the user c
   await assertAccessible(page);
   await widget.evaluate((widget) => widget.setAttribute("groups", "NVIDIA, Intel"));
   await radar(page, "NVIDIA, Intel").waitFor();
-  const { axes, groups } = await next(page, "radar", "result", { groups: ["Apple"], count: 6 });
+  const { axes, groups } = await next(page, "radar", "result", { groups: ["Intel"] }, { groups: ["Apple"], count: 6 });
   assert.deepEqual([axes.length, groups.map(({ name }) => name), await widget.getAttribute("groups")], [6, ["Apple"], "Apple"]);
 
   await widget.evaluate((widget) => (widget.controls = true));
@@ -117,7 +129,7 @@ hosted("matches follow the query, and a visitor's search is reported", '<crossma
   await page.getByRole("textbox").fill("A voice assistant that understands spoken commands");
   const change = await next(page, "matches", "change", () => page.keyboard.press("Enter"));
   assert.match(change.query, /^A voice/);
-  const { matches } = await next(page, "matches", "result", { side: "right", query: "Encoding and decoding frames of compressed video" });
+  const { matches } = await next(page, "matches", "result", { query: "iPad" }, { side: "right", query: "Encoding and decoding frames of compressed video" });
   assert.ok(matches.some(({ leftId }) => /MPEG/.test(leftId)));
 });
 
@@ -151,7 +163,7 @@ hosted("a visitor's file is linked to the host's list, at the host's threshold",
   const mine = "airport,city\nLos Angeles International,Los Angeles\nChicago O'Hare International,Chicago\n";
   const strict = await next(page, "link", "result", () => chooseFile(page, "Left table", "mine.csv", mine));
   assert.deepEqual(strict.links, []);
-  assert.deepEqual((await next(page, "link", "result", { threshold: 0.5 })).links.map(({ rightId }) => rightId), ["LAX", "ORD"]);
+  assert.deepEqual((await next(page, "link", "result", { threshold: 0.99999 }, { threshold: 0.5 })).links.map(({ rightId }) => rightId), ["LAX", "ORD"]);
   await assertAccessible(page);
 
   const left = ["Hollin Dairy", "Nettle Press", "HOLLIN DAIRY"].map((name) => ({ name }));

@@ -178,6 +178,8 @@ impl Session {
                 let revision = self.revision.get_value();
                 let outcome = self.refresh().await;
                 if revision == self.revision.get_value() {
+                    // Only now, so that a host never gets the result of settings that it has since replaced.
+                    outcome.iter().flatten().for_each(|result| self.place.tell("report", result));
                     let is_open = self.linkage.read_value().is_some();
                     let failure = outcome.err().filter(|_| is_open);
                     failure.iter().for_each(|failure| self.place.tell("fail", &api::to_js(failure)));
@@ -189,16 +191,17 @@ impl Session {
         });
     }
 
-    async fn refresh(self) -> api::Result<()> {
+    /// Gives the result for a widget's host. The page needs none.
+    async fn refresh(self) -> api::Result<Option<JsValue>> {
         let decisions = api::to_js(&self.work.read_untracked().decisions);
         let summary = api::from_js(self.call("decide", &[&decisions]).await?)?;
         let skipped = api::to_js(&self.skipped.get_value());
         self.question.set(api::from_js(self.call("nextQuestion", &[&skipped]).await?)?);
         self.summary.set(Some(summary));
-        if !self.place.is_page {
-            self.place.tell("report", &self.call(if self.is_dedupe() { "clusters" } else { "links" }, &[]).await?);
+        if self.place.is_page {
+            return Ok(None);
         }
-        Ok(())
+        self.call(if self.is_dedupe() { "clusters" } else { "links" }, &[]).await.map(Some)
     }
 
     pub fn decide(self, change: impl FnOnce(&mut LinkDecisions)) {
