@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 
 import { inventedDocuments } from "../node/documents.js";
-import { assertAccessible, download, dropFile, paste, region, scenario, untilStored } from "./harness.js";
+import { assertAccessible, download, dropFile, paste, region, reload, scenario } from "./harness.js";
 
 const button = (page, name) => page.getByRole("button", { name });
 const CUSTOMERS = "name,town\nBrindle Forge,Askwith\nNettle Press,Low Harbin\nCopper Kettle,Orsay Weir\n";
@@ -43,9 +43,8 @@ scenario("a web page's table is pasted anywhere, and its address gets advice", "
 
 scenario("a classified table goes on to Links, beside the table kept there, and to Topics", "#links", async (page) => {
   await dropFile(page, "Left table", "customers.csv", CUSTOMERS);
-  await untilStored(page, 1);
   await page.getByRole("link", { name: /^Sets/ }).click();
-  await page.reload();
+  await reload(page);
   await dropFile(page, "Your table", "payees.csv", PAYEES);
   await button(page, "Link it with another table").click();
   await page.getByText("of customers.csv are also in payees.csv").waitFor();

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 
-import { assertAccessible, download, dropFile, scenario } from "./harness.js";
+import { assertAccessible, download, dropFile, reload, scenario } from "./harness.js";
 
 const stage = (page, name) => page.getByRole("group", { name: "Stages" }).getByRole("button", { name });
 const firstPair = (page) => page.getByRole("region", { name: "Pairs" }).getByRole("listitem").first();
@@ -30,7 +30,7 @@ scenario("review by keyboard survives a reload and reaches the export", "#biblio
   }
   const row = `author,${leftName},"${rightName}",1\n`;
   assert.ok(String((await download(page, page.getByRole("button", { name: "Download as CSV" }))).bytes).includes(row));
-  await page.reload();
+  await reload(page);
   await review.getByText("1 answer ").waitFor();
 });
 

@@ -51,7 +51,7 @@ export async function download(page, button) {
   return { name: file.suggestedFilename(), bytes: await readFile(await file.path()) };
 }
 
-/** Waits until the page has written `count` entries to IndexedDB, so that a reload cannot overtake the write. */
+/** Waits until the page has written `count` entries to IndexedDB. Counting queues behind the writes under way. */
 export async function untilStored(page, count) {
   const entries = () =>
     new Promise((resolve) => {
@@ -63,6 +63,12 @@ export async function untilStored(page, count) {
     assert.ok(tries < 600, "the page stored nothing");
     await page.waitForTimeout(50);
   }
+}
+
+/** Reloads a page that holds some work, without overtaking its writes. */
+export async function reload(page) {
+  await untilStored(page, 1);
+  await page.reload();
 }
 
 /** Fails if axe-core finds a serious barrier in the page as it stands. */

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 
-import { assertAccessible, chooseFile, download, dropFile, region, scenario } from "./harness.js";
+import { assertAccessible, chooseFile, download, dropFile, region, reload, scenario } from "./harness.js";
 
 const SHOPS = `id,name,town
 s1,Brindle Forge,Askwith
@@ -55,7 +55,7 @@ scenario("two dropped files go through review to an export, and a reload loses n
   const reviewed = await exportedPairs(page);
   assert.ok(reviewed.includes(first) && !reviewed.includes(second) && reviewed.length > 1, reviewed.join(" "));
 
-  await page.reload();
+  await reload(page);
   await page.getByText("2 answers so far").waitFor();
   assert.deepEqual(await exportedPairs(page), reviewed);
   await page.getByLabel("Format").selectOption("json");

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 
-import { assertAccessible, chooseFile, download, dropFile, paste, scenario } from "./harness.js";
+import { assertAccessible, chooseFile, download, dropFile, paste, reload, scenario } from "./harness.js";
 
 const COUNTRIES = ["France", "Japan", "Brazil", "Kenya", "Canada", "India", "Norway", "Peru", "Egypt", "Vietnam"];
 const CSV = `Place,<b>Mail</b>\n${[...COUNTRIES, "Albert Einstein"].map((name, row) => `${name},desk${row}@post.example`).join("\n")}`;
@@ -30,7 +30,7 @@ scenario("a dropped table is flagged, corrected, exported and kept", "#sets", as
 
   await chooseFile(page, "Your table", "empty.csv", "");
   assert.match(await page.getByRole("alert").innerText(), /empty\.csv: the file is empty/);
-  await page.reload();
+  await reload(page);
   await header(page, "Identifier set by you").waitFor();
 });
 
@@ -90,6 +90,6 @@ scenario("a class is taught, saved, kept and used", "#sets?tab=classes", async (
   await button(page, "Columns").click();
   await chooseFile(page, "Your table", "stock.csv", "item\nKX-5512-A\nKT-9034-B\nKX-3378-C\n");
   await header(page, "Part number").waitFor();
-  await page.reload();
+  await reload(page);
   await header(page, "Part number").waitFor();
 });

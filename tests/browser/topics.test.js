@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 
 import { inventedDocuments, subjectOf } from "../node/documents.js";
-import { assertAccessible, chooseFile, download, dropFile, region, scenario, untilStored } from "./harness.js";
+import { assertAccessible, chooseFile, download, dropFile, region, reload, scenario } from "./harness.js";
 
 const button = (within, name) => within.getByRole("button", { name, exact: typeof name === "string" });
 const radar = (page, groups = "Radar") => page.locator(`svg[data-chart=radar][aria-label*="${groups}"]`);
@@ -102,8 +102,7 @@ scenario("topics sort by difference and can be renamed, also across a reload", "
   await page.getByLabel("Topic title").fill("Radio <b>links</b>");
   await page.keyboard.press("Enter");
   await button(radar(page), "Radio <b>links</b>").waitFor();
-  await untilStored(page, 1);
-  await page.reload();
+  await reload(page);
   await button(radar(page), "Radio <b>links</b>").waitFor();
   await button(page, "Undo my changes").click();
   await button(radar(page), "Calls and sessions").waitFor();
@@ -112,8 +111,12 @@ scenario("topics sort by difference and can be renamed, also across a reload", "
 scenario("the vulnerability example is fitted live, and can be cancelled", "", async (page) => {
   await radar(page).waitFor();
   await button(page, "Vulnerabilities").click();
-  await page.getByRole("status").getByText(/Finding topics|Learning/).waitFor();
-  await button(page, "Cancel").click();
+  // Seen and pressed in one task, or the fit could end in between.
+  await page.waitForFunction(() => {
+    const fit = [...document.querySelectorAll("[role=status]")].find(({ textContent }) => /Finding topics|Learning/.test(textContent));
+    fit?.querySelector("button").click();
+    return fit;
+  });
   await button(page, "Load the example").click();
   await radar(page, "Vulnerabilities, Weaknesses").waitFor();
   await search(page, "SQL injection through the user name of a login form");
