@@ -14,7 +14,11 @@ const HINTS: [(ValueType, &str); 18] = [
         "price cost salary revenue amount fee balance wage income budget gross profit usd eur gbp preis prix precio",
     ),
     (ValueType::Year, "year yr jahr annee ano founded established built"),
-    (ValueType::Date, "date dob day datum fecha"),
+    (
+        ValueType::Date,
+        "date dob day datum fecha birthday opened closed created updated modified started ended issued \
+         joined hired released published expires expiry deadline",
+    ),
     (ValueType::Duration, "duration length runtime elapsed"),
     (ValueType::Boolean, "is has active enabled flag"),
     (ValueType::Identifier, "id uuid guid code key sku isbn issn ean upc gtin ref reference serial ssn iban vin doi"),
