@@ -33,17 +33,22 @@ pub(super) fn guess(grid: &Grid, is_bare_list: bool) -> Range<usize> {
     }
 }
 
-/// Whether the first of the rows only gives units, such as "kg" or "($)", to columns of figures.
+/// Whether the first of the rows only gives units, such as "kg", "($)" or "-" for none, to columns of figures.
 pub(super) fn is_units_row(grid: &Grid, rows: &[usize]) -> bool {
     let &[first, second, ..] = rows else { return false };
     let is_unit = |(column, cell): (usize, &str)| {
-        let is_placeholder =
-            ["-", "?", "na", "n/a", "nan", "null", "none"].contains(&cell.trim().to_lowercase().as_str());
+        let is_placeholder = ["?", "na", "n/a", "nan", "null", "none"].contains(&cell.trim().to_lowercase().as_str());
         let is_figure = matches!(Look::of(grid.cell(second, column).trim()), Look::Figures | Look::Year);
         cell.len() <= 12 && Look::of(cell) == Look::Words && !is_placeholder && is_figure
     };
     grid.filled(first) < grid.filled(second)
         && grid.row(first).enumerate().filter(|(_, cell)| !is_blank(cell)).all(is_unit)
+}
+
+/// Whether the row only draws a line, as Markdown and database shells do under a header.
+pub(super) fn is_rule(grid: &Grid, row: usize) -> bool {
+    let is_drawn = |cell: &str| cell.chars().all(|mark| "-=+: ".contains(mark));
+    grid.row(row).all(is_drawn) && grid.row(row).any(|cell| cell.contains("---") || cell.contains("==="))
 }
 
 /// How many cells a row of this table usually fills.

@@ -30,6 +30,9 @@ pub(super) fn build(whole: Grid, header: Range<usize>, is_delimited: bool, notes
     set_aside("above", &(0..header.start).filter(|&row| grid.extent(row) > 0).collect::<Vec<_>>());
     let (mut rows, mut empty): (Vec<usize>, Vec<usize>) =
         (header.end..grid.len()).partition(|&row| grid.extent(row) > 0);
+    if !header.is_empty() && rows.first().is_some_and(|&row| header::is_rule(grid, row)) {
+        set_aside("that underlines the header of", &[rows.remove(0)]);
+    }
     if !header.is_empty() && header::is_units_row(grid, &rows) {
         set_aside("that gives the units of", &[rows.remove(0)]);
     }
